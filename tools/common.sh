@@ -9,6 +9,13 @@ say() { printf '\n== %s\n' "$*" >&2; }
 die() { echo "${0##*/}: $*" >&2; exit 1; }
 have() { command -v "$1" >/dev/null; }
 
+# Moves to a new directory, $scratch, which is removed when the script ends.
+enter_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch"
+}
+
 # create_env NAME: makes .env/NAME from its file, again whenever that file changes.
 create_env() {
   local prefix=$root/.env/$1 spec=$root/tools/environments/$1.yml conda
@@ -61,3 +68,21 @@ configure() {
 
 # compile NAME TARGET...
 compile() { ninja -C "$root/build/$1" -j "$jobs" "${@:2}" >&2; }
+
+# install_packages NAME...: installs the Debian packages that are missing.
+install_packages() {
+  have apt-get || die "this needs Debian or Ubuntu, for the packages $*"
+  dpkg -s "$@" &>/dev/null && return
+  say "Installing $*"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update
+  "${apt[@]}" install --no-install-recommends "$@" >/dev/null
+}
+
+# build_tests NAME [MESON_OPTION...]: builds build/NAME/tests/lanewise_tests.
+build_tests() {
+  say "Building $1"
+  configure "$@"
+  compile "$1" tests/lanewise_tests
+}
