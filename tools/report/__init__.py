@@ -1,0 +1,1 @@
+"""Tables and charts of the JSON that lanewise_bench writes."""
