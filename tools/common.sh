@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts under tools/: environments in .env/, builds in build/.
 set -euo pipefail
+shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
@@ -25,7 +26,7 @@ create_env() {
     die "install micromamba, mamba or conda, which will fetch these packages:"$'\n'"$(grep '^ *-' "$spec")"
   say "Creating .env/$1"
   rm -rf "$prefix"
-  "$conda" env create --quiet --yes --prefix "$prefix" --file "$spec" >&2
+  "$conda" env create --yes --prefix "$prefix" --file "$spec" >&2
   cp "$spec" "$prefix/environment.yml"
 }
 
@@ -43,6 +44,12 @@ use_libraries() {
   export CMAKE_PREFIX_PATH=$prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
   # Its libraries need its libstdc++, which may be newer than the compiler's.
   export LDFLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib${LDFLAGS:+ $LDFLAGS}"
+}
+
+# use_compiler NAME PROGRAM: compiles with an environment's compiler.
+use_compiler() {
+  create_env "$1"
+  export CXX=$root/.env/$1/bin/$2
 }
 
 system_has_dependencies() {

@@ -1,0 +1,8 @@
+# The oldest Highway and Meson that Lanewise supports.
+name: lanewise-oldest
+channels: [conda-forge, nodefaults]
+dependencies:
+  - libhwy=1.2
+  - python=3.11
+  - pip
+  - pip: [meson==1.3.*]
