@@ -1,0 +1,3 @@
+#include "engine.h"
+
+int main() { return run_engine() ? 0 : 1; }
