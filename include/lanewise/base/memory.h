@@ -1,0 +1,30 @@
+// Access to memory of any alignment.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+/// For the few helpers that must melt into a loop compiled for another target.
+#define LANEWISE_INLINE [[gnu::always_inline]] inline
+
+namespace lanewise::detail {
+
+LANEWISE_INLINE const uint8_t* bytes_of(const void* data) {
+  return static_cast<const uint8_t*>(data);
+}
+LANEWISE_INLINE uint8_t* bytes_of(void* data) { return static_cast<uint8_t*>(data); }
+
+template <class T>
+LANEWISE_INLINE T load(const void* data, size_t index = 0) {
+  T value;
+  std::memcpy(&value, bytes_of(data) + index * sizeof(T), sizeof(T));
+  return value;
+}
+
+template <class T>
+LANEWISE_INLINE void store(void* data, size_t index, T value) {
+  std::memcpy(bytes_of(data) + index * sizeof(T), &value, sizeof(T));
+}
+
+}  // namespace lanewise::detail

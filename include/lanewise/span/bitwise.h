@@ -1,0 +1,68 @@
+// The caller's closure over the 64-bit words of bitmaps, at any bit offsets. The closure must treat
+// each bit alone. Bits outside the output keep their value. These kernels fail only with
+// `kLengthMismatch`.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+#include "lanewise/span/closure.h"
+
+namespace lanewise::detail {
+
+/// With `kInPlace`, the closure's first argument is the word of `out` itself.
+template <bool kInPlace, class Closure, std::same_as<span::BitSpan>... Bits>
+void map_words(const Closure& closure, span::MutableBitSpan out, Bits... inputs) {
+  const auto apply = [f = hold(closure)]([[maybe_unused]] uint64_t own, auto... words) -> uint64_t {
+    if constexpr (kInPlace) {
+      return f(own, words...);
+    } else {
+      return f(words...);
+    }
+  };
+  const auto edge = [&](size_t start, size_t count) {
+    const uint64_t own = kInPlace ? read_bits(out, start, count) : 0;
+    write_bits(out, start, count, apply(own, read_bits(inputs, start, count)...));
+  };
+
+  const size_t head = head_bits(out.offset, out.length);
+  const size_t words = (out.length - head) / kWordBits;
+  const size_t tail = head + words * kWordBits;
+  if (head > 0) edge(0, head);
+  if (words > 0) {
+    uint8_t* bytes = out.data + (out.offset + head) / 8;
+    run_on_active_target([=, ... readers = WordReader(inputs, head)]() LANEWISE_LOOP {
+      for (size_t i = 0; i < words; ++i) {
+        store(bytes, i, apply(kInPlace ? load<uint64_t>(bytes, i) : 0, readers[i]...));
+      }
+    });
+  }
+  if (tail < out.length) edge(tail, out.length - tail);
+}
+
+}  // namespace lanewise::detail
+
+namespace lanewise::span {
+
+/// `out = closure(inputs...)`, a word at a time.
+template <class Closure, std::convertible_to<BitSpan>... Bits>
+Status bitwise(const Closure& closure, MutableBitSpan out, Bits... inputs) {
+  if (!detail::all_have_length(out.length, inputs...)) {
+    return detail::fault(ErrorCode::kLengthMismatch);
+  }
+  detail::map_words<false>(closure, out, BitSpan(inputs)...);
+  return {};
+}
+
+/// `bits = closure(bits, others...)`, a word at a time.
+template <class Closure, std::convertible_to<BitSpan>... Bits>
+Status bitwise_in_place(const Closure& closure, MutableBitSpan bits, Bits... others) {
+  if (!detail::all_have_length(bits.length, others...)) {
+    return detail::fault(ErrorCode::kLengthMismatch);
+  }
+  detail::map_words<true>(closure, bits, BitSpan(others)...);
+  return {};
+}
+
+}  // namespace lanewise::span

@@ -1,0 +1,64 @@
+// Kernels on bitmaps, vectorised at every combination of bit offsets. Bits outside `out` keep their
+// value. Those that return a `Status` fail only with `kLengthMismatch`.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "lanewise/span/views.h"
+
+namespace lanewise::detail {
+
+enum class BitOp : uint8_t { kAnd, kOr, kXor, kAndNot, kNot };
+using BitPair = std::array<span::BitSpan, 2>;
+
+template <BitOp kOp>
+span::Status combine(const BitPair& inputs, const span::MutableBitSpan& out);
+
+}  // namespace lanewise::detail
+
+namespace lanewise::span {
+
+inline Status and_(BitSpan left, BitSpan right, MutableBitSpan out) {
+  return detail::combine<detail::BitOp::kAnd>({left, right}, out);
+}
+inline Status or_(BitSpan left, BitSpan right, MutableBitSpan out) {
+  return detail::combine<detail::BitOp::kOr>({left, right}, out);
+}
+inline Status xor_(BitSpan left, BitSpan right, MutableBitSpan out) {
+  return detail::combine<detail::BitOp::kXor>({left, right}, out);
+}
+/// `left AND NOT right`.
+inline Status and_not(BitSpan left, BitSpan right, MutableBitSpan out) {
+  return detail::combine<detail::BitOp::kAndNot>({left, right}, out);
+}
+Status not_(BitSpan bits, MutableBitSpan out);
+
+/// Copies bits, shifting them from one offset to the other.
+Status copy_bits(BitSpan bits, MutableBitSpan out);
+void fill_bits(MutableBitSpan out, bool value);
+
+/// The AND, or the OR, of any number of bitmaps in one pass. Of none they give ones, or zeros.
+Status all_of(std::span<const BitSpan> inputs, MutableBitSpan out);
+Status any_of(std::span<const BitSpan> inputs, MutableBitSpan out);
+
+/// The same in SQL's three-valued logic: false AND null is false, and true OR null is true.
+Status all_of(std::span<const NullableBits> inputs, MutableBitSpan out,
+              MutableBitSpan out_validity);
+Status any_of(std::span<const NullableBits> inputs, MutableBitSpan out,
+              MutableBitSpan out_validity);
+
+/// The number of set bits.
+size_t true_count(BitSpan bits);
+/// Whether a bit is set, and whether all are. They stop at the first that decides it.
+bool any(BitSpan bits);
+bool all(BitSpan bits);
+
+/// The same over the rows that are not null.
+Result<size_t> true_count(BitSpan bits, BitSpan validity);
+Result<bool> any(BitSpan bits, BitSpan validity);
+Result<bool> all(BitSpan bits, BitSpan validity);
+
+}  // namespace lanewise::span

@@ -1,0 +1,100 @@
+#include "lanewise/base/cpu_info.h"
+
+#ifdef __x86_64__
+#include <cpuinfo_x86.h>
+#elif defined(__aarch64__)
+#include <cpuinfo_aarch64.h>
+#else
+#error "Lanewise runs on x86-64 and AArch64"
+#endif
+
+#include <utility>
+
+#include "base/cpu_traits.h"
+#include "base/errors.h"
+
+namespace lanewise {
+namespace {
+
+namespace cf = cpu_features;
+
+template <class Features, class Feature>
+std::vector<std::string> feature_names(const Features& features, Feature end,
+                                       int (*has)(const Features*, Feature),
+                                       const char* (*name)(Feature)) {
+  std::vector<std::string> names;
+  for (int i = 0; i < end; ++i) {
+    const auto feature = static_cast<Feature>(i);
+    if (has(&features, feature) != 0) names.emplace_back(name(feature));
+  }
+  return names;
+}
+
+}  // namespace
+
+#ifdef __x86_64__
+
+bool detail::has_fast_pext() {
+  static const bool fast = [] {
+    const cf::X86Info cpu = cf::GetX86Info();
+    return cpu.features.bmi2 != 0 && !microcodes_pext(cpu.vendor, cpu.family);
+  }();
+  return fast;
+}
+
+CpuInfo cpu_info() {
+  const cf::X86Info cpu = cf::GetX86Info();
+  const cf::CacheInfo caches = cf::GetX86CacheInfo();
+  const auto data_cache_bytes = [&](int level) -> size_t {
+    for (int i = 0; i < caches.size; ++i) {
+      const cf::CacheLevelInfo& cache = caches.levels[i];
+      const bool holds_data = cache.cache_type == cf::CPU_FEATURE_CACHE_DATA ||
+                              cache.cache_type == cf::CPU_FEATURE_CACHE_UNIFIED;
+      if (holds_data && cache.level == level) return static_cast<size_t>(cache.cache_size);
+    }
+    return 0;
+  };
+  std::string brand = cpu.brand_string;
+  brand.erase(brand.find_last_not_of(' ') + 1);
+  return {
+      .architecture = "x86_64",
+      .vendor = cpu.vendor,
+      .model = detail::text(brand, " (family ", cpu.family, ", model ", cpu.model, ")"),
+      .features = feature_names(cpu.features, cf::X86_LAST_, cf::GetX86FeaturesEnumValue,
+                                cf::GetX86FeaturesEnumName),
+      .l1_bytes = data_cache_bytes(1),
+      .l2_bytes = data_cache_bytes(2),
+      .l3_bytes = data_cache_bytes(3),
+      .fast_pext = detail::has_fast_pext(),
+  };
+}
+
+#else
+
+bool detail::has_fast_pext() { return false; }
+
+CpuInfo cpu_info() {
+  const cf::Aarch64Info cpu = cf::GetAarch64Info();
+  return {
+      .architecture = "aarch64",
+      .vendor = detail::text("implementer ", cpu.implementer),
+      .model = detail::text("part ", cpu.part, " r", cpu.variant, "p", cpu.revision),
+      .features = feature_names(cpu.features, cf::AARCH64_LAST_, cf::GetAarch64FeaturesEnumValue,
+                                cf::GetAarch64FeaturesEnumName),
+  };
+}
+
+#endif
+
+std::string to_string(const CpuInfo& cpu) {
+  std::string report = detail::text(cpu.model, ", ", cpu.vendor, ", ", cpu.architecture);
+  if (cpu.l1_bytes != 0) {
+    report += detail::text("\ncaches: L1d ", cpu.l1_bytes / 1024, " KiB, L2 ", cpu.l2_bytes / 1024,
+                           " KiB, L3 ", cpu.l3_bytes / 1024, " KiB");
+  }
+  report += "\nfeatures:";
+  for (const std::string& feature : cpu.features) report += detail::text(" ", feature);
+  return report;
+}
+
+}  // namespace lanewise

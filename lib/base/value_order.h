@@ -1,0 +1,110 @@
+// The order of fixed-width values, one at a time. `span/order_key-inl.h` is its vector form.
+#pragma once
+
+#include <bit>
+#include <limits>
+
+#include "base/visit.h"
+#include "lanewise/base/order.h"
+
+namespace lanewise::detail {
+
+template <Float T>
+inline constexpr auto kInfinityBits = static_cast<SignedLike<T>>(
+    sizeof(T) == 2 ? 0x7C00 : (sizeof(T) == 4 ? 0x7F800000 : 0x7FF0000000000000));
+
+/// Flips the magnitude of negative floats, which turns their bits into integers in totalOrder.
+/// It is its own inverse, and leaves integers alone.
+template <Narrow T>
+constexpr UnsignedLike<T> straighten(UnsignedLike<T> bits) {
+  using Signed = SignedLike<T>;
+  if (!Float<T> || static_cast<Signed>(bits) >= 0) return bits;
+  return bits ^ static_cast<UnsignedLike<T>>(std::numeric_limits<Signed>::max());
+}
+
+/// Numbers the bit patterns of `T` from 0 in their order: a value's rank is its straightened bits
+/// minus `origin`, wrapping. The SQL order of floats starts at -infinity, so that the negative NaNs
+/// below it wrap round to join the positive ones at the top.
+template <Narrow T>
+class Ranks {
+ public:
+  using Rank = UnsignedLike<T>;
+  static constexpr Rank kLast = std::numeric_limits<Rank>::max();
+  static constexpr Rank kSignBit = kLast ^ (kLast >> 1);
+
+  constexpr explicit Ranks(FloatOrder floats) : sql_(Float<T> && floats == FloatOrder::kSql) {}
+
+  [[nodiscard]] constexpr Rank origin() const {
+    if constexpr (Float<T>) {
+      if (sql_) return straighten<T>(static_cast<Rank>(kInfinityBits<T>) | kSignBit);
+    }
+    return std::is_unsigned_v<T> ? 0 : kSignBit;
+  }
+
+  [[nodiscard]] constexpr T value_at(Rank rank) const {
+    return std::bit_cast<T>(straighten<T>(static_cast<Rank>(rank + origin())));
+  }
+
+  /// The lowest and the highest rank of the values that equal `value`.
+  [[nodiscard]] constexpr Rank first(T value) const {
+    const auto bits = std::bit_cast<Rank>(value);
+    if (is_nan(bits)) return static_cast<Rank>(rank(infinity()) + 1);
+    return rank(is_zero(bits) ? kSignBit : bits);
+  }
+  [[nodiscard]] constexpr Rank last(T value) const {
+    const auto bits = std::bit_cast<Rank>(value);
+    if (is_nan(bits)) return kLast;
+    return rank(is_zero(bits) ? 0 : bits);
+  }
+
+ private:
+  static constexpr Rank infinity() {
+    if constexpr (Float<T>) return static_cast<Rank>(kInfinityBits<T>);
+    return 0;
+  }
+  [[nodiscard]] constexpr Rank rank(Rank bits) const {
+    return static_cast<Rank>(straighten<T>(bits) - origin());
+  }
+  [[nodiscard]] constexpr bool is_zero(Rank bits) const {
+    return sql_ && (bits | kSignBit) == kSignBit;
+  }
+  [[nodiscard]] constexpr bool is_nan(Rank bits) const {
+    return sql_ && (bits & (kLast >> 1)) > infinity();
+  }
+
+  bool sql_;
+};
+
+/// -1, 0 or 1, without a branch.
+template <class T>
+constexpr int sign_of_difference(T left, T right) {
+  return static_cast<int>(left > right) - static_cast<int>(left < right);
+}
+
+/// -1, 0 or 1 as `left` is less than, equal to or greater than `right`.
+template <FixedWidth T>
+constexpr int compare_values(const T& left, const T& right, FloatOrder floats) {
+  if constexpr (Integer<T>) {
+    return sign_of_difference(left, right);
+  } else if constexpr (Float<T>) {
+    const Ranks<T> ranks(floats);
+    return sign_of_difference(ranks.last(left), ranks.last(right));
+  } else if constexpr (std::same_as<T, DayTime>) {
+    return left.days != right.days ? sign_of_difference(left.days, right.days)
+                                   : sign_of_difference(left.milliseconds, right.milliseconds);
+  } else if constexpr (std::same_as<T, MonthDayNano>) {
+    if (left.months != right.months) return sign_of_difference(left.months, right.months);
+    return left.days != right.days ? sign_of_difference(left.days, right.days)
+                                   : sign_of_difference(left.nanoseconds, right.nanoseconds);
+  } else {
+    size_t word = left.words.size() - 1;
+    if (left.words[word] != right.words[word]) {
+      return sign_of_difference(static_cast<int64_t>(left.words[word]),
+                                static_cast<int64_t>(right.words[word]));
+    }
+    while (word > 0 && left.words[word] == right.words[word]) --word;
+    return sign_of_difference(left.words[word], right.words[word]);
+  }
+}
+
+}  // namespace lanewise::detail

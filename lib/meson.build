@@ -1,0 +1,71 @@
+highway_names = {
+  'x86_64': {
+    'sse4': 'HWY_SSE4',
+    'avx2': 'HWY_AVX2',
+    'avx512': 'HWY_AVX3',
+    'avx512_zen4': 'HWY_AVX3_ZEN4',
+  },
+  'aarch64': {'neon': 'HWY_NEON_WITHOUT_AES', 'sve': 'HWY_SVE', 'sve2': 'HWY_SVE2'},
+}.get(host_machine.cpu_family(), {})
+
+lanewise_targets = ['scalar']
+highway_targets = ['HWY_SCALAR']
+foreach target, highway_name : highway_names
+  if target in get_option('targets')
+    lanewise_targets += target
+    highway_targets += highway_name
+  endif
+endforeach
+
+# A fused a * b + c in a caller's closure would give another answer on some CPUs.
+lanewise_public_args = ['-ffp-contract=off']
+
+private_args = [
+  '-DHWY_COMPILE_ALL_ATTAINABLE',
+  '-DHWY_DISABLED_TARGETS=(~(@0@))'.format('|'.join(highway_targets)),
+  # The same one-lane fallback with every compiler.
+  '-DHWY_BROKEN_EMU128=1',
+  # See the table in base/target.cc.
+  '-DHWY_AVX3_ENABLE_AVX512BF16=0',
+  '-fno-exceptions',
+  '-fno-rtti',
+  # With --gc-sections a program then keeps only the kernels that it calls.
+  '-ffunction-sections',
+  '-fdata-sections',
+]
+
+# The slowest files come first, so that they do not finish alone.
+sources = files(
+  'span/aggregate.cc',
+  'span/arithmetic.cc',
+  'span/arithmetic_blocks.cc',
+  'span/bit_arithmetic.cc',
+  'span/bit_count.cc',
+  'span/boolean.cc',
+  'span/compare.cc',
+  'span/convert.cc',
+  'span/division.cc',
+  'span/indices.cc',
+  'base/cpu_info.cc',
+  'base/float16.cc',
+  'base/result.cc',
+  'base/target.cc',
+)
+
+public_include = include_directories('../include')
+
+lanewise_lib = static_library('lanewise', sources,
+  include_directories: public_include,
+  cpp_args: lanewise_public_args + private_args,
+  dependencies: [hwy_dep, cpu_features_dep, expected_dep],
+  override_options: ['cpp_std=c++20'],
+  pic: true,
+  install: not meson.is_subproject(),
+)
+
+lanewise_dep = declare_dependency(
+  link_with: lanewise_lib,
+  include_directories: public_include,
+  compile_args: lanewise_public_args,
+  dependencies: expected_dep,
+)

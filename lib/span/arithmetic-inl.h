@@ -1,0 +1,115 @@
+// The loop of every arithmetic kernel. An operation is a struct that derives from `Operation`.
+
+#if defined(LANEWISE_SPAN_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEWISE_SPAN_ARITHMETIC_INL_H_
+#undef LANEWISE_SPAN_ARITHMETIC_INL_H_
+#else
+#define LANEWISE_SPAN_ARITHMETIC_INL_H_
+#endif
+
+#include <concepts>
+#include <type_traits>
+
+#include "span/arithmetic_blocks.h"
+#include "span/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+
+template <class Op, class T>
+concept CanFail = requires(Vec<T> v) { Op::template fails<T>(v, v, v); };
+
+/// Stores `apply(left, right)`, and stops at the first valid row for which `Op` fails. The flags of
+/// a block are gathered without a branch, and validity is read only if one is raised.
+template <class Op, class T, class Apply>
+HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply apply) {
+  const Tag<T> d;
+  const ArithmeticBlocks call = blocks;  // A copy, which the stores cannot be feared to change.
+  for (size_t first = 0; first < call.blocks * kBlockRows; first += kBlockRows) {
+    uint64_t failed = 0;
+    HWY_UNROLL(4)
+    for (size_t lane = 0; lane < kBlockRows; lane += hn::Lanes(d)) {
+      const size_t row = first + lane;
+      const Vec<T> a = load_vector(d, call.left.at(row * sizeof(T)));
+      const Vec<T> b = load_vector(d, call.right.at(row * sizeof(T)));
+      const Vec<T> result = apply(a, b);
+      if constexpr (CanFail<Op, T>)
+        failed |= bits_of(d, Op::template fails<T>(a, b, result)) << lane;
+      store_vector(d, result, call.out, row);
+    }
+    if (failed != 0 && (failed &= read_mask(call.validity, first)) != 0) [[unlikely]] {
+      const size_t row = first + static_cast<size_t>(std::countr_zero(failed));
+      return fault(Op::error(load<T>(call.out, row)), row);
+    }
+  }
+  return {};
+}
+
+/// The base of an operation `Op` on `Types`. `Op` gives
+///
+///     template <class T> static Vec<T> apply(Vec<T> a, Vec<T> b);
+///     template <Integer T> static Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> result);  // if it can
+///
+/// and may replace any member here.
+template <class Op, class Types = NumberTypes>
+struct Operation {
+  /// The type whose loop serves `T`.
+  template <class T>
+  using Lanes = T;
+
+  template <class T>
+  static ErrorCode error(T /*result*/) {
+    return ErrorCode::kOverflow;
+  }
+
+  template <class T>
+  static span::Status run(const ArithmeticBlocks& blocks) {
+    return apply_to_blocks<Op, T>(
+        blocks, [](Vec<T> a, Vec<T> b) LANEWISE_LAMBDA { return Op::template apply<T>(a, b); });
+  }
+
+  static ArithmeticKernel kernel_for(ValueType type) { return find(type, Types()); }
+
+ private:
+  template <class... T>
+  static HWY_INLINE ArithmeticKernel find(ValueType type, TypeList<T...> /*types*/) {
+    static constexpr std::array<ArithmeticKernel, sizeof...(T)> kKernels{
+        &Op::template run<typename Op::template Lanes<T>>...};
+    return kKernels[static_cast<size_t>(type)];
+  }
+};
+
+/// An operation whose bits do not depend on the sign, so that it needs half as many loops.
+template <class Op, class Types = NumberTypes>
+struct SignlessOperation : Operation<Op, Types> {
+  template <class T>
+  using Lanes = std::conditional_t<Integer<T>, UnsignedLike<T>, T>;
+};
+
+/// `Wrapping`, with the errors that `Op::fails` finds in integers.
+template <class Op, class Wrapping, class Types = NumberTypes>
+struct CheckedOperation : Operation<Op, Types> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return Wrapping::template apply<T>(a, b);
+  }
+
+  template <class T>
+  static span::Status run(const ArithmeticBlocks& blocks) {
+    if constexpr (CanFail<Op, T>) {
+      return Operation<Op, Types>::template run<T>(blocks);
+    } else {
+      return Wrapping::template run<typename Wrapping::template Lanes<T>>(blocks);
+    }
+  }
+};
+
+template <class T>
+HWY_INLINE Mask<T> is_negative(Vec<T> v) {
+  return hn::Lt(v, splat<T>(0));
+}
+
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,123 @@
+// Sums, differences, products and signs.
+#include "lanewise/span/arithmetic.h"
+
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/arithmetic.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/arithmetic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+struct AddWrapping : SignlessOperation<AddWrapping> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return hn::Add(a, b);
+  }
+};
+
+struct Add : CheckedOperation<Add, AddWrapping> {
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> sum) {
+    if constexpr (std::is_unsigned_v<T>) return hn::Lt(sum, a);
+    return is_negative<T>(hn::And(hn::Xor(a, sum), hn::Xor(b, sum)));
+  }
+};
+
+struct SubWrapping : SignlessOperation<SubWrapping> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return hn::Sub(a, b);
+  }
+};
+
+struct Sub : CheckedOperation<Sub, SubWrapping> {
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> difference) {
+    if constexpr (std::is_unsigned_v<T>) return hn::Lt(a, b);
+    return is_negative<T>(hn::And(hn::Xor(a, b), hn::Xor(a, difference)));
+  }
+};
+
+struct MulWrapping : SignlessOperation<MulWrapping> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return hn::Mul(a, b);
+  }
+};
+
+struct Mul : CheckedOperation<Mul, MulWrapping> {
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> product) {
+    if constexpr (std::is_signed_v<T>) {
+      return hn::Ne(hn::MulHigh(a, b), hn::BroadcastSignBit(product));
+    } else {
+      return hn::Ne(hn::MulHigh(a, b), splat<T>(0));
+    }
+  }
+};
+
+struct NegWrapping : SignlessOperation<NegWrapping> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> /*b*/) {
+    if constexpr (Integer<T>) {
+      return hn::Sub(splat<T>(0), a);
+    } else {
+      return hn::Neg(a);
+    }
+  }
+};
+
+struct Neg : CheckedOperation<Neg, NegWrapping> {
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> /*b*/, Vec<T> /*result*/) {
+    if constexpr (std::is_unsigned_v<T>) return hn::Ne(a, splat<T>(0));
+    return hn::Eq(a, splat<T>(std::numeric_limits<T>::min()));
+  }
+};
+
+struct AbsWrapping : Operation<AbsWrapping> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> /*b*/) {
+    if constexpr (std::is_unsigned_v<T>) {
+      return a;
+    } else if constexpr (Integer<T> && kIsScalar) {
+      // Highway's scalar Abs negates the minimum, which is undefined.
+      return hn::Max(a, hn::Sub(splat<T>(0), a));
+    } else {
+      return hn::Abs(a);
+    }
+  }
+};
+
+struct Abs : CheckedOperation<Abs, AbsWrapping> {
+  template <std::signed_integral T>
+  static HWY_INLINE Mask<T> fails(Vec<T> /*a*/, Vec<T> /*b*/, Vec<T> result) {
+    return is_negative<T>(result);
+  }
+};
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+
+LANEWISE_EXPORT_ARITHMETIC(kAdd, Add)
+LANEWISE_EXPORT_ARITHMETIC(kAddWrapping, AddWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kSub, Sub)
+LANEWISE_EXPORT_ARITHMETIC(kSubWrapping, SubWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kMul, Mul)
+LANEWISE_EXPORT_ARITHMETIC(kMulWrapping, MulWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kNeg, Neg)
+LANEWISE_EXPORT_ARITHMETIC(kNegWrapping, NegWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kAbs, Abs)
+LANEWISE_EXPORT_ARITHMETIC(kAbsWrapping, AbsWrapping)
+
+}  // namespace lanewise::detail
+#endif

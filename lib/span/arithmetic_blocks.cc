@@ -1,0 +1,35 @@
+#include "span/arithmetic_blocks.h"
+
+#include <cstring>
+
+namespace lanewise::detail {
+
+span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call) {
+  const size_t width = width_of(call.type);
+  BlockSource<8> left(call.left, width);
+  BlockSource<8> right(call.right, width);
+
+  const size_t blocks = call.length / kBlockRows;
+  if (blocks > 0) {
+    const auto status =
+        kernel({left.whole(0), right.whole(0), bytes_of(call.out), blocks, call.validity});
+    if (!status) return status;
+  }
+
+  const size_t start = blocks * kBlockRows;
+  const size_t count = call.length - start;
+  if (count == 0) return {};
+  // The padding counts as null, so that it cannot fail.
+  const uint64_t valid = read_mask(call.validity, start, count);
+  alignas(64) BlockBuffer<8> out;
+  const auto status = kernel({left.padded(start, count),
+                              right.padded(start, count),
+                              out.data(),
+                              1,
+                              {bytes_of(&valid), 0, kBlockRows}});
+  if (!status) return fault(status.error().code, start + status.error().row);
+  std::memcpy(bytes_of(call.out) + start * width, out.data(), count * width);
+  return {};
+}
+
+}  // namespace lanewise::detail

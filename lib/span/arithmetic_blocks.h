@@ -1,0 +1,31 @@
+// What the per-target arithmetic loops and their one driver agree on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "lanewise/span/arithmetic.h"
+#include "span/blocks.h"
+
+namespace lanewise::detail {
+
+struct ArithmeticBlocks {
+  BlockInput left;
+  BlockInput right;
+  uint8_t* out;
+  size_t blocks;
+  span::BitSpan validity;
+};
+
+using ArithmeticKernel = span::Status (*)(const ArithmeticBlocks&);
+
+span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call);
+
+}  // namespace lanewise::detail
+
+/// Defines `arithmetic<ArithmeticOp::op>` as the per-target operation `Op`.
+#define LANEWISE_EXPORT_ARITHMETIC(op, Op)                                     \
+  template <>                                                                  \
+  span::Status arithmetic<ArithmeticOp::op>(const ArithmeticCall& call) {      \
+    return run_arithmetic(LANEWISE_DISPATCH(Op::kernel_for)(call.type), call); \
+  }

@@ -1,0 +1,117 @@
+// Operations on the bits of numbers: logic, shifts, and the lesser or greater of two.
+#include "lanewise/span/arithmetic.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/bit_arithmetic.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/arithmetic-inl.h"
+#include "span/order_key-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+struct BitAnd : SignlessOperation<BitAnd, IntegerTypes> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return hn::And(a, b);
+  }
+};
+
+struct BitOr : SignlessOperation<BitOr, IntegerTypes> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return hn::Or(a, b);
+  }
+};
+
+struct BitXor : SignlessOperation<BitXor, IntegerTypes> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    return hn::Xor(a, b);
+  }
+};
+
+struct BitNot : SignlessOperation<BitNot, IntegerTypes> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> /*b*/) {
+    return hn::Not(a);
+  }
+};
+
+template <class T>
+HWY_INLINE Vec<T> masked_count(Vec<T> count) {
+  return hn::And(count, splat<T>(8 * sizeof(T) - 1));
+}
+
+struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping, IntegerTypes> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
+    return hn::Shl(a, masked_count<T>(count));
+  }
+};
+
+struct ShiftRightWrapping : Operation<ShiftRightWrapping, IntegerTypes> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
+    return hn::Shr(a, masked_count<T>(count));
+  }
+};
+
+template <class Wrapping>
+struct CheckedShift : CheckedOperation<CheckedShift<Wrapping>, Wrapping, IntegerTypes> {
+  template <class T>
+  using Lanes = typename Wrapping::template Lanes<T>;
+
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> /*a*/, Vec<T> count, Vec<T> /*result*/) {
+    return hn::Ne(count, masked_count<T>(count));
+  }
+
+  template <class T>
+  static ErrorCode error(T /*result*/) {
+    return ErrorCode::kShiftOutOfRange;
+  }
+};
+using ShiftLeft = CheckedShift<ShiftLeftWrapping>;
+using ShiftRight = CheckedShift<ShiftRightWrapping>;
+
+template <bool kGreatest>
+struct Extreme : Operation<Extreme<kGreatest>> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    if constexpr (Integer<T>) {
+      return kGreatest ? hn::Max(a, b) : hn::Min(a, b);
+    } else {
+      // The instructions disagree about NaNs and zeros from one CPU to the next; ranks do not.
+      constexpr auto kOrigin = Ranks<T>(FloatOrder::kSql).origin();
+      const Mask<T> less = as_mask<T>(hn::Lt(rank_key<T>(as<SignedLike<T>>(a), kOrigin),
+                                             rank_key<T>(as<SignedLike<T>>(b), kOrigin)));
+      return kGreatest ? hn::IfThenElse(less, b, a) : hn::IfThenElse(less, a, b);
+    }
+  }
+};
+using Least = Extreme<false>;
+using Greatest = Extreme<true>;
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+
+LANEWISE_EXPORT_ARITHMETIC(kBitAnd, BitAnd)
+LANEWISE_EXPORT_ARITHMETIC(kBitOr, BitOr)
+LANEWISE_EXPORT_ARITHMETIC(kBitXor, BitXor)
+LANEWISE_EXPORT_ARITHMETIC(kBitNot, BitNot)
+LANEWISE_EXPORT_ARITHMETIC(kShiftLeft, ShiftLeft)
+LANEWISE_EXPORT_ARITHMETIC(kShiftLeftWrapping, ShiftLeftWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kShiftRight, ShiftRight)
+LANEWISE_EXPORT_ARITHMETIC(kShiftRightWrapping, ShiftRightWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kLeast, Least)
+LANEWISE_EXPORT_ARITHMETIC(kGreatest, Greatest)
+
+}  // namespace lanewise::detail
+#endif

@@ -1,0 +1,141 @@
+// The walker under every bitmap kernel: bitmaps at any bit offsets, a vector of words at a time.
+
+#if defined(LANEWISE_SPAN_BIT_WALK_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEWISE_SPAN_BIT_WALK_INL_H_
+#undef LANEWISE_SPAN_BIT_WALK_INL_H_
+#else
+#define LANEWISE_SPAN_BIT_WALK_INL_H_
+#endif
+
+#include <array>
+#include <utility>
+
+#include "span/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+
+using WordTag = Tag<uint64_t>;
+using Words = Vec<uint64_t>;
+
+HWY_INLINE size_t vector_bytes() { return hn::Lanes(WordTag()) * sizeof(uint64_t); }
+
+/// Joins the words at some address with those one byte on, as `WordReader` explains.
+HWY_INLINE Words shift_words(Words low, Words high, size_t shift) {
+  return hn::Or(hn::ShiftRightSame(low, static_cast<int>(shift)),
+                hn::ShiftLeftSame(high, static_cast<int>(8 - shift)));
+}
+
+/// A step of whole vectors, one for each `kIndex`. They travel as a pack of arguments, since SVE
+/// vectors cannot be put in an array.
+template <size_t... kIndex>
+struct WholeVectors {
+  using Indices = std::index_sequence<kIndex...>;
+  size_t start;
+
+  /// Calls `use(vectors...)` with this step's part of `bits`.
+  template <class Use>
+  HWY_INLINE void read(span::BitSpan bits, Use use) const {
+    const uint8_t* bytes = bits.data + (bits.offset + start) / 8;
+    const size_t shift = (bits.offset + start) % 8;
+    if (shift == 0) {
+      use(nth(bytes, kIndex)...);
+    } else {
+      use(shift_words(nth(bytes, kIndex), nth(bytes + 1, kIndex), shift)...);
+    }
+  }
+
+  template <class... V>
+  HWY_INLINE void write(span::MutableBitSpan out, V... vectors) const {
+    uint8_t* bytes = out.data + (out.offset + start) / 8;
+    (store_vector(WordTag(), vectors, bytes + kIndex * vector_bytes()), ...);
+  }
+
+  /// `words` without the bits that lie past this step.
+  [[nodiscard]] HWY_INLINE Words trim(Words words) const { return words; }
+
+ private:
+  static HWY_INLINE Words nth(const uint8_t* bytes, size_t index) {
+    return load_vector(WordTag(), bytes + index * vector_bytes());
+  }
+};
+
+/// A step of less than a vector: the bits before the output's first byte boundary, or the last
+/// ones.
+struct PartialVector {
+  using Indices = std::index_sequence<0>;
+  size_t start;
+  size_t count;
+
+  template <class Use>
+  HWY_INLINE void read(span::BitSpan bits, Use use) const {
+    use(gather(bits));
+  }
+
+  HWY_INLINE void write(span::MutableBitSpan out, Words words) const {
+#if HWY_TARGET == HWY_SCALAR
+    write_bits(out, start, count, hn::GetLane(words));
+#else
+    const size_t whole = count / 8;
+    hn::StoreN(as<uint8_t>(words), Tag<uint8_t>(), out.data + (out.offset + start) / 8, whole);
+    if (count % 8 == 0) return;
+    std::array<uint8_t, kMaxVectorBytes> bytes;
+    store_vector(WordTag(), words, bytes.data());
+    write_bits(out, start + whole * 8, count % 8, bytes[whole]);
+#endif
+  }
+
+  [[nodiscard]] HWY_INLINE Words trim(Words words) const {
+    const WordTag d;
+    const Words last = hn::And(words, splat<uint64_t>(low_bits(count % kWordBits)));
+    const size_t whole = count / kWordBits;
+    return hn::IfThenElse(hn::FirstN(d, whole), words,
+                          hn::IfThenElseZero(hn::FirstN(d, whole + 1), last));
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Words gather(span::BitSpan bits) const {
+#if HWY_TARGET == HWY_SCALAR
+    return splat<uint64_t>(read_bits(bits, start, count));
+#else
+    const Tag<uint8_t> d;
+    const uint8_t* bytes = bits.data + (bits.offset + start) / 8;
+    const size_t shift = (bits.offset + start) % 8;
+    const size_t size = span::bytes_for(shift + count);
+    const Words low = as<uint64_t>(hn::LoadN(d, bytes, smaller(size, vector_bytes())));
+    if (shift == 0) return low;
+    return shift_words(low, as<uint64_t>(hn::LoadN(d, bytes + 1, size - 1)), shift);
+#endif
+  }
+};
+
+/// Calls `visit(step)` on steps that cover `length` bits, until it returns false. Whole vectors
+/// start on a byte boundary of the bitmap that begins at bit `offset`. Returns whether it finished.
+template <class Visit>
+HWY_INLINE bool walk_bits(size_t offset, size_t length, Visit visit) {
+  const size_t width = vector_bytes() * 8;
+  size_t start = 0;
+  size_t partial = head_bits(offset, length);
+  // Head and tail share one call site, which halves the code for partial vectors.
+  while (true) {
+    if (partial > 0 && !visit(PartialVector{start, partial})) return false;
+    start += partial;
+    for (; length - start >= 4 * width; start += 4 * width) {
+      if (!visit(WholeVectors<0, 1, 2, 3>{start})) return false;
+    }
+    for (; length - start >= width; start += width) {
+      if (!visit(WholeVectors<0>{start})) return false;
+    }
+    if (start == length) return true;
+    partial = length - start;
+  }
+}
+
+/// `Words`, once for each index of a step.
+template <size_t>
+using WordsAt = Words;
+
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

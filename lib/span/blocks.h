@@ -1,0 +1,84 @@
+// Per-target kernels work on whole blocks of 64 rows. This makes every input look like that, once
+// for all targets: a scalar becomes a vector that is read again and again, and the last few rows
+// are copied into a padded block. So each kernel is one loop, with no tail and no variants.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "lanewise/span/views.h"
+#include "lanewise/span/words.h"
+
+namespace lanewise::detail {
+
+inline constexpr size_t kBlockRows = kWordBits;
+
+/// Whole blocks of one input.
+struct BlockInput {
+  const uint8_t* data;
+  /// All ones, or zero for a scalar: ANDed with every offset into `data`.
+  size_t offset_mask;
+
+  [[nodiscard]] LANEWISE_INLINE const uint8_t* at(size_t byte) const {
+    return data + (byte & offset_mask);
+  }
+};
+
+/// Room for one block of values of up to `kMaxWidth` bytes.
+template <size_t kMaxWidth>
+using BlockBuffer = std::array<uint8_t, kBlockRows * kMaxWidth>;
+
+/// Serves an `Input` of values of up to `kMaxWidth` bytes as blocks.
+template <size_t kMaxWidth>
+class BlockSource {
+ public:
+  BlockSource(Input input, size_t width) : input_(input), width_(width) {
+    if (input.is_scalar) broadcast();
+  }
+
+  /// Whole blocks from row `start`.
+  [[nodiscard]] BlockInput whole(size_t start) const {
+    if (input_.is_scalar) return {buffer_.data(), 0};
+    return {bytes_of(input_.data) + start * width_, ~size_t{0}};
+  }
+
+  /// One block of the `count` rows from `start`, then zeros.
+  BlockInput padded(size_t start, size_t count) {
+    if (input_.is_scalar) return whole(0);
+    std::memcpy(buffer_.data(), whole(start).data, count * width_);
+    std::memset(buffer_.data() + count * width_, 0, (kBlockRows - count) * width_);
+    return {buffer_.data(), ~size_t{0}};
+  }
+
+ private:
+  // As much as a kernel reads at once: a 64-byte vector for each word of a value.
+  void broadcast() {
+    if (width_ > 8) {
+      for (size_t row = 0; row < 8; ++row) std::memcpy(&buffer_[row * width_], input_.data, width_);
+      return;
+    }
+    const uint64_t word = repeated();
+    for (size_t i = 0; i < 8; ++i) store(buffer_.data(), i, word);
+  }
+
+  [[nodiscard]] uint64_t repeated() const {
+    switch (width_) {
+      case 1:
+        return load<uint8_t>(input_.data) * uint64_t{0x0101010101010101};
+      case 2:
+        return load<uint16_t>(input_.data) * uint64_t{0x0001000100010001};
+      case 4:
+        return load<uint32_t>(input_.data) * uint64_t{0x0000000100000001};
+      default:
+        return load<uint64_t>(input_.data);
+    }
+  }
+
+  alignas(64) BlockBuffer<kMaxWidth> buffer_;
+  Input input_;
+  size_t width_;
+};
+
+}  // namespace lanewise::detail

@@ -1,0 +1,227 @@
+// Bitmaps in, bitmap out.
+#include "lanewise/span/boolean.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <tuple>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/boolean.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/bit_walk-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+// An operation folds its inputs from the left: `first` takes the first, `next` each of the others.
+struct KeepFirst {
+  static HWY_INLINE Words first(Words words) { return words; }
+};
+struct And : KeepFirst {
+  static HWY_INLINE Words next(Words a, Words b) { return hn::And(a, b); }
+  // In three-valued logic a null is the identity, and the other value settles the answer.
+  static HWY_INLINE Words identity_if_null(Words v, Words valid) {
+    return hn::Or(v, hn::Not(valid));
+  }
+  static HWY_INLINE Words settled(Words answer) { return hn::Not(answer); }
+  static HWY_INLINE Words identity() { return splat<uint64_t>(-1); }
+};
+struct Or : KeepFirst {
+  static HWY_INLINE Words next(Words a, Words b) { return hn::Or(a, b); }
+  static HWY_INLINE Words identity_if_null(Words v, Words valid) { return hn::And(v, valid); }
+  static HWY_INLINE Words settled(Words answer) { return answer; }
+  static HWY_INLINE Words identity() { return splat<uint64_t>(0); }
+};
+struct Xor : KeepFirst {
+  static HWY_INLINE Words next(Words a, Words b) { return hn::Xor(a, b); }
+};
+struct AndNot : KeepFirst {
+  static HWY_INLINE Words next(Words a, Words b) { return hn::AndNot(b, a); }
+};
+struct Not : And {
+  static HWY_INLINE Words first(Words words) { return hn::Not(words); }
+};
+
+template <BitOp kOp>
+using OpFor = std::tuple_element_t<static_cast<size_t>(kOp), std::tuple<And, Or, Xor, AndNot, Not>>;
+
+template <class Op, class Indices>
+struct Step;
+
+template <class Op, size_t... kIndex>
+struct Step<Op, std::index_sequence<kIndex...>> {
+  template <class Walk, class Inputs>
+  static HWY_INLINE void fold(Walk step, const Inputs& inputs, span::MutableBitSpan out,
+                              WordsAt<kIndex>... answer) {
+    step.read(inputs[0], [&](auto... v) LANEWISE_LAMBDA { ((answer = Op::first(v)), ...); });
+    for (size_t i = 1; i < inputs.size(); ++i) {
+      step.read(inputs[i],
+                [&](auto... v) LANEWISE_LAMBDA { ((answer = Op::next(answer, v)), ...); });
+    }
+    step.write(out, answer...);
+  }
+  template <class Walk, class Inputs>
+  static HWY_INLINE void fold(Walk step, const Inputs& inputs, span::MutableBitSpan out) {
+    fold(step, inputs, out, ((void)kIndex, splat<uint64_t>(0))...);
+  }
+
+  template <class Walk>
+  static HWY_INLINE void kleene(Walk step, std::span<const span::NullableBits> inputs, size_t first,
+                                span::MutableBitSpan out, span::MutableBitSpan out_validity,
+                                WordsAt<kIndex>... answer, WordsAt<kIndex>... all_valid,
+                                WordsAt<kIndex>... value) {
+    for (const span::NullableBits& input : inputs) {
+      step.read(input.values.subspan(first, out.length),
+                [&](auto... v) LANEWISE_LAMBDA { ((value = v), ...); });
+      if (input.validity.data != nullptr) {
+        step.read(input.validity.subspan(first, out.length), [&](auto... valid) LANEWISE_LAMBDA {
+          ((value = Op::identity_if_null(value, valid)), ...);
+          ((all_valid = hn::And(all_valid, valid)), ...);
+        });
+      }
+      ((answer = Op::next(answer, value)), ...);
+    }
+    step.write(out, answer...);
+    step.write(out_validity, hn::Or(all_valid, Op::settled(answer))...);
+  }
+  template <class Walk>
+  static HWY_INLINE void kleene(Walk step, std::span<const span::NullableBits> inputs, size_t first,
+                                span::MutableBitSpan out, span::MutableBitSpan out_validity) {
+    kleene(step, inputs, first, out, out_validity, ((void)kIndex, Op::identity())...,
+           ((void)kIndex, And::identity())..., ((void)kIndex, Op::identity())...);
+  }
+};
+
+// `Inputs` is a span, or a copy of an array so that the views stay in registers.
+template <BitOp kOp, class Inputs>
+void fold(const Inputs& views, const span::MutableBitSpan& out_view) {
+  const Inputs inputs = views;
+  const span::MutableBitSpan out = out_view;
+  walk_bits(out.offset, out.length, [&]<class Walk>(Walk step) LANEWISE_LAMBDA {
+    Step<OpFor<kOp>, typename Walk::Indices>::fold(step, inputs, out);
+    return true;
+  });
+}
+
+// Reads the inputs from row `first`. The two outputs must have the same offset within a byte.
+template <BitOp kOp>
+void kleene(std::span<const span::NullableBits> inputs, size_t first, span::MutableBitSpan out,
+            span::MutableBitSpan out_validity) {
+  walk_bits(out.offset, out.length, [&]<class Walk>(Walk step) LANEWISE_LAMBDA {
+    Step<OpFor<kOp>, typename Walk::Indices>::kleene(step, inputs, first, out, out_validity);
+    return true;
+  });
+}
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+namespace {
+
+template <BitOp kOp, class Inputs>
+span::Status fold(const Inputs& inputs, const span::MutableBitSpan& out) {
+  for (const span::BitSpan& input : inputs) {
+    if (input.length != out.length) return fault(ErrorCode::kLengthMismatch);
+  }
+  if (inputs.empty()) {
+    span::fill_bits(out, kOp == BitOp::kAnd);
+  } else {
+    LANEWISE_DISPATCH(fold<kOp, Inputs>)(inputs, out);
+  }
+  return {};
+}
+
+// Outputs that reach a byte boundary at different rows cannot be written by one walk. Passing the
+// validity through the L1 cache keeps it one pass, and keeps in-place calls right.
+template <class Kernel>
+void kleene_through_buffer(Kernel kernel, std::span<const span::NullableBits> inputs,
+                           span::MutableBitSpan out, span::MutableBitSpan out_validity) {
+  constexpr size_t kChunkBits = 16384;
+  std::array<uint8_t, kChunkBits / 8 + 1> buffer{};
+  for (size_t start = 0; start < out.length; start += kChunkBits) {
+    const size_t count = std::min(kChunkBits, out.length - start);
+    const span::MutableBitSpan validity{buffer.data(), out.offset % 8, count};
+    kernel(inputs, start, out.subspan(start, count), validity);
+    (void)span::copy_bits(validity, out_validity.subspan(start, count));
+  }
+}
+
+template <BitOp kOp>
+span::Status kleene(std::span<const span::NullableBits> inputs, span::MutableBitSpan out,
+                    span::MutableBitSpan out_validity) {
+  const auto fits = [&](const span::NullableBits& input) {
+    return all_have_length(out.length, input.values, OptionalBits{input.validity});
+  };
+  if (out_validity.length != out.length || !std::ranges::all_of(inputs, fits)) {
+    return fault(ErrorCode::kLengthMismatch);
+  }
+  const auto kernel = &LANEWISE_DISPATCH(kleene<kOp>);
+  if (out.offset % 8 == out_validity.offset % 8) {
+    kernel(inputs, 0, out, out_validity);
+  } else {
+    kleene_through_buffer(kernel, inputs, out, out_validity);
+  }
+  return {};
+}
+
+}  // namespace
+
+template <BitOp kOp>
+span::Status combine(const BitPair& inputs, const span::MutableBitSpan& out) {
+  return fold<kOp>(inputs, out);
+}
+template span::Status combine<BitOp::kAnd>(const BitPair&, const span::MutableBitSpan&);
+template span::Status combine<BitOp::kOr>(const BitPair&, const span::MutableBitSpan&);
+template span::Status combine<BitOp::kXor>(const BitPair&, const span::MutableBitSpan&);
+template span::Status combine<BitOp::kAndNot>(const BitPair&, const span::MutableBitSpan&);
+
+}  // namespace lanewise::detail
+
+namespace lanewise::span {
+
+using detail::BitOp;
+
+Status not_(BitSpan bits, MutableBitSpan out) {
+  return detail::fold<BitOp::kNot>(std::array{bits}, out);
+}
+
+Status copy_bits(BitSpan bits, MutableBitSpan out) {
+  return detail::fold<BitOp::kAnd>(std::array{bits}, out);
+}
+
+void fill_bits(MutableBitSpan out, bool value) {
+  if (out.length == 0) return;
+  const uint64_t word = value ? ~uint64_t{0} : 0;
+  const size_t head = detail::head_bits(out.offset, out.length);
+  const size_t bytes = (out.length - head) / 8;
+  detail::write_bits(out, 0, head, word);
+  std::memset(out.data + (out.offset + head) / 8, static_cast<uint8_t>(word), bytes);
+  detail::write_bits(out, head + bytes * 8, (out.length - head) % 8, word);
+}
+
+Status all_of(std::span<const BitSpan> inputs, MutableBitSpan out) {
+  return detail::fold<BitOp::kAnd>(inputs, out);
+}
+
+Status any_of(std::span<const BitSpan> inputs, MutableBitSpan out) {
+  return detail::fold<BitOp::kOr>(inputs, out);
+}
+
+Status all_of(std::span<const NullableBits> inputs, MutableBitSpan out,
+              MutableBitSpan out_validity) {
+  return detail::kleene<BitOp::kAnd>(inputs, out, out_validity);
+}
+
+Status any_of(std::span<const NullableBits> inputs, MutableBitSpan out,
+              MutableBitSpan out_validity) {
+  return detail::kleene<BitOp::kOr>(inputs, out, out_validity);
+}
+
+}  // namespace lanewise::span
+#endif

@@ -1,0 +1,153 @@
+// Every comparison of fixed-width values, from three loops: equal, less, and in a range of ranks.
+#include "lanewise/span/compare.h"
+
+#include <utility>
+
+#include "lanewise/span/boolean.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/compare.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/order_key-inl.h"
+#include "span/predicate-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+// True for the rows whose straightened bits lie further than `width` above `start`, wrapping.
+template <Narrow T>
+void outside_range(const uint8_t* values, UnsignedLike<T> start, UnsignedLike<T> width,
+                   const WordSink& sink) {
+  const Key<T> limit = splat<SignedLike<T>>(width ^ Ranks<T>::kSignBit);
+  test_rows(KeyTag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+    return hn::Gt(rank_key<T>(load_bits<T>(values, row), start), limit);
+  });
+}
+
+template <FixedWidth T, FloatOrder kFloats, bool kLess>
+void compare_pairs(BlockInput left, BlockInput right, const WordSink& sink) {
+  const KeyTag<T> d;
+  test_rows(d, sink, [&](size_t row) LANEWISE_LAMBDA {
+    return with_order_keys<T, kFloats>(left.at(row * sizeof(T)), [&](auto... a) LANEWISE_LAMBDA {
+      return with_order_keys<T, kFloats>(right.at(row * sizeof(T)), [&](auto... b) LANEWISE_LAMBDA {
+        auto less = hn::MaskFalse(d);
+        auto equal = hn::Not(less);
+        ((less = hn::Or(less, hn::And(equal, hn::Lt(a, b))), equal = hn::And(equal, hn::Eq(a, b))),
+         ...);
+        return kLess ? less : equal;
+      });
+    });
+  });
+}
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+namespace {
+
+using enum CompareOp;
+
+/// Tests `first <= rank <= last`, or with `negate` the opposite.
+template <Narrow T>
+void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, UnsignedLike<T> last,
+              bool negate, BitSink sink) {
+  // The ranks carry the sign, so integers of one width share a loop.
+  using Lanes = std::conditional_t<Float<T>, T, SignedLike<T>>;
+  const auto kernel = &LANEWISE_DISPATCH(outside_range<Lanes>);
+  const auto start = static_cast<UnsignedLike<T>>(first + ranks.origin());
+  const auto width = static_cast<UnsignedLike<T>>(last - first);
+  BlockSource<sizeof(T)> source({values}, sizeof(T));
+  run_predicate(
+      sink, !negate,
+      [&](size_t row, const WordSink& words) {
+        kernel(source.whole(row).data, start, width, words);
+      },
+      [&](size_t row, size_t count, const WordSink& words) {
+        kernel(source.padded(row, count).data, start, width, words);
+      });
+}
+
+template <Narrow T>
+void compare_with_scalar(const void* values, CompareOp op, T scalar, FloatOrder floats,
+                         BitSink sink) {
+  const Ranks<T> ranks(floats);
+  const bool from_least = op == kLtEq || op == kGt;
+  const bool to_greatest = op == kGtEq || op == kLt;
+  in_ranks<T>(values, ranks, from_least ? 0 : ranks.first(scalar),
+              to_greatest ? Ranks<T>::kLast : ranks.last(scalar),
+              op == kNeq || op == kGt || op == kLt, sink);
+}
+
+using PairKernel = void (*)(BlockInput, BlockInput, const WordSink&);
+
+template <FixedWidth T, bool kLess>
+PairKernel pair_kernel(FloatOrder floats) {
+  if constexpr (Float<T>) {
+    if (floats == FloatOrder::kSql) {
+      return &LANEWISE_DISPATCH(compare_pairs<T, FloatOrder::kSql, kLess>);
+    }
+  }
+  // Otherwise equal values have equal bits.
+  using Lanes = std::conditional_t<!kLess && sizeof(T) <= 8, SignedLike<T>, T>;
+  return &LANEWISE_DISPATCH(compare_pairs<Lanes, FloatOrder::kTotal, kLess>);
+}
+
+void compare_pairs(ValueType type, Input left, CompareOp op, Input right, FloatOrder floats,
+                   BitSink sink) {
+  if (op == kGt || op == kLtEq) std::swap(left, right);
+  const PairKernel kernel = visit(type, [&]<class T>() {
+    return op == kEq || op == kNeq ? pair_kernel<T, false>(floats) : pair_kernel<T, true>(floats);
+  });
+  BlockSource<sizeof(Int256)> a(left, width_of(type));
+  BlockSource<sizeof(Int256)> b(right, width_of(type));
+  run_predicate(
+      sink, op == kNeq || op == kLtEq || op == kGtEq,
+      [&](size_t row, const WordSink& words) { kernel(a.whole(row), b.whole(row), words); },
+      [&](size_t row, size_t count, const WordSink& words) {
+        kernel(a.padded(row, count), b.padded(row, count), words);
+      });
+}
+
+}  // namespace
+
+void compare(ValueType type, Input left, CompareOp op, Input right, FloatOrder floats,
+             BitSink sink) {
+  if (left.is_scalar == right.is_scalar || !is_narrow(type)) {
+    compare_pairs(type, left, op, right, floats, sink);
+    return;
+  }
+  if (left.is_scalar) {
+    std::swap(left, right);
+    op = mirrored(op);
+  }
+  visit<NarrowTypes>(type, [&]<class T>() {
+    compare_with_scalar(left.data, op, load<T>(right.data), floats, sink);
+  });
+}
+
+void between(ValueType type, const void* values, const void* low, const void* high,
+             FloatOrder floats, BitSink sink) {
+  if (!is_narrow(type)) {
+    compare_pairs(type, {values}, kGtEq, {low, true}, floats, sink);
+    compare_pairs(type, {values}, kLtEq, {high, true}, floats, {sink.bits, true});
+    return;
+  }
+  visit<NarrowTypes>(type, [&]<class T>() {
+    const Ranks<T> ranks(floats);
+    const auto first = ranks.first(load<T>(low));
+    const auto last = ranks.last(load<T>(high));
+    if (first <= last) {
+      in_ranks<T>(values, ranks, first, last, false, sink);
+    } else {
+      span::fill_bits(sink.bits, false);
+    }
+  });
+}
+
+}  // namespace lanewise::detail
+#endif

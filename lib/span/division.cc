@@ -1,0 +1,184 @@
+// Quotients and remainders. No lane ever reaches a divide instruction that could trap.
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "lanewise/span/arithmetic.h"
+#include "span/reciprocal.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/division.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/arithmetic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+template <Integer T>
+HWY_INLINE Mask<T> overflows(Vec<T> a, Vec<T> b) {
+  if constexpr (std::is_unsigned_v<T>) return hn::MaskFalse(Tag<T>());
+  return hn::And(hn::Eq(a, splat<T>(std::numeric_limits<T>::min())), hn::Eq(b, splat<T>(-1)));
+}
+
+template <Integer T>
+HWY_INLINE Mask<T> is_zero(Vec<T> v) {
+  return hn::Eq(v, splat<T>(0));
+}
+
+/// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
+template <Integer T>
+HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
+  const Vec<T> safe = hn::IfThenElse(hn::Or(is_zero<T>(b), overflows<T>(a, b)), splat<T>(1), b);
+  return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
+}
+
+template <Integer T>
+HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
+  const Vec<T> high = hn::MulHigh(a, splat<T>(reciprocal.multiplier));
+  if constexpr (std::is_signed_v<T>) {
+    // The floor of a / |divisor|, plus one where a is negative, then the divisor's sign.
+    const Vec<T> floor = hn::ShiftRightSame(hn::Add(a, high), reciprocal.shift);
+    const Vec<T> sign = splat<T>(divisor < 0 ? -1 : 0);
+    return hn::Sub(hn::Xor(floor, sign), hn::Xor(hn::BroadcastSignBit(a), sign));
+  } else {
+    // (a + high) / 2, without the carry that the sum would lose.
+    return hn::ShiftRightSame(hn::Add(high, hn::ShiftRight<1>(hn::Sub(a, high))), reciprocal.shift);
+  }
+}
+
+template <class T>
+HWY_NOINLINE Vec<T> fmod_each_lane(Vec<T> a, Vec<T> b) {
+  const Tag<T> d;
+  std::array<T, kMaxVectorBytes / sizeof(T)> x;
+  std::array<T, kMaxVectorBytes / sizeof(T)> y;
+  store_vector(d, a, x.data());
+  store_vector(d, b, y.data());
+  for (size_t i = 0; i < hn::Lanes(d); ++i) x[i] = std::fmod(x[i], y[i]);
+  return load_vector(d, x.data());
+}
+
+/// Exactly `std::fmod`. While the quotient is small enough to be an exact integer, rounding makes
+/// it at most one too large, and a fused multiply-add gives the rest without error.
+template <class T>
+HWY_INLINE Vec<T> fmod(Vec<T> a, Vec<T> b) {
+#if HWY_NATIVE_FMA && HWY_TARGET != HWY_SCALAR
+  const Vec<T> x = hn::Abs(a);
+  const Vec<T> y = hn::Abs(b);
+  const Vec<T> q = hn::Trunc(hn::Div(x, y));
+  const Mask<T> hard =
+      hn::Or(hn::Ge(q, splat<T>(1 / std::numeric_limits<T>::epsilon())), hn::IsInf(y));
+  // A zero divisor, usual under a null, makes a NaN here as it should.
+  if (hn::AllFalse(Tag<T>(), hn::And(hard, hn::Ne(y, splat<T>(0))))) {
+    const Vec<T> rest = hn::NegMulAdd(q, y, x);
+    return hn::CopySign(hn::IfThenElse(is_negative<T>(rest), hn::Add(rest, y), rest), a);
+  }
+#endif
+  return fmod_each_lane<T>(a, b);
+}
+
+struct CannotFail : Operation<CannotFail> {};
+
+/// `Op::finish(a, b, quotient)` gives the result.
+template <class Op>
+struct Division : Operation<Op> {
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> /*a*/, Vec<T> b, Vec<T> /*result*/) {
+    return is_zero<T>(b);
+  }
+
+  template <class T>
+  static ErrorCode error(T /*result*/) {
+    return ErrorCode::kDivisionByZero;
+  }
+
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    if constexpr (Integer<T>) {
+      return Op::template finish<T>(a, b, quotient<T>(a, b));
+    } else {
+      return Op::template apply_to_floats<T>(a, b);
+    }
+  }
+
+  template <class T>
+  static span::Status run(const ArithmeticBlocks& blocks) {
+    if constexpr (Integer<T>) {
+      const auto divisor = load<T>(blocks.right.data);
+      const bool has_reciprocal = divisor > 1 || (std::is_signed_v<T> && divisor < T(-1));
+      if (blocks.right.offset_mask == 0 && has_reciprocal) return Op::run_by(divisor, blocks);
+    }
+    return Operation<Op>::template run<T>(blocks);
+  }
+
+  template <class T>
+  static span::Status run_by(T divisor, const ArithmeticBlocks& blocks) {
+    const Reciprocal<T> reciprocal(divisor);
+    return apply_to_blocks<CannotFail, T>(blocks, [&](Vec<T> a, Vec<T> /*b*/) LANEWISE_LAMBDA {
+      return Op::template finish<T>(a, splat<T>(divisor), quotient<T>(a, divisor, reciprocal));
+    });
+  }
+};
+
+struct Quotient {
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> /*a*/, Vec<T> /*b*/, Vec<T> q) {
+    return q;
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> apply_to_floats(Vec<T> a, Vec<T> b) {
+    return hn::Div(a, b);
+  }
+};
+
+struct DivWrapping : Division<DivWrapping>, Quotient {};
+
+struct Div : Division<Div>, Quotient {
+  template <Integer T>
+  static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> /*result*/) {
+    return hn::Or(is_zero<T>(b), overflows<T>(a, b));
+  }
+
+  // From the result, since an in-place call has overwritten an input.
+  template <class T>
+  static ErrorCode error(T result) {
+    return result == 0 ? ErrorCode::kDivisionByZero : ErrorCode::kOverflow;
+  }
+
+  // Only a signed integer divided by an array, or by -1, needs a loop of its own.
+  template <class T>
+  static span::Status run(const ArithmeticBlocks& blocks) {
+    if constexpr (std::signed_integral<T>) {
+      if (blocks.right.offset_mask != 0 || load<T>(blocks.right.data) == -1) {
+        return Operation<Div>::run<T>(blocks);
+      }
+    }
+    return DivWrapping::run<T>(blocks);
+  }
+};
+
+struct Rem : Division<Rem> {
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> a, Vec<T> b, Vec<T> q) {
+    return hn::Sub(a, hn::Mul(q, b));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> apply_to_floats(Vec<T> a, Vec<T> b) {
+    return fmod<T>(a, b);
+  }
+};
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+
+LANEWISE_EXPORT_ARITHMETIC(kDiv, Div)
+LANEWISE_EXPORT_ARITHMETIC(kDivWrapping, DivWrapping)
+LANEWISE_EXPORT_ARITHMETIC(kRem, Rem)
+
+}  // namespace lanewise::detail
+#endif

@@ -1,0 +1,118 @@
+// The order of fixed-width values, a vector at a time: `base/value_order.h` is the definition.
+
+#if defined(LANEWISE_SPAN_ORDER_KEY_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEWISE_SPAN_ORDER_KEY_INL_H_
+#undef LANEWISE_SPAN_ORDER_KEY_INL_H_
+#else
+#define LANEWISE_SPAN_ORDER_KEY_INL_H_
+#endif
+
+#include <limits>
+
+#include "base/value_order.h"
+#include "span/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+
+/// Signed lanes as wide as `T`.
+template <class T>
+using Key = Vec<SignedLike<T>>;
+
+template <class T>
+HWY_INLINE Key<T> load_bits(const void* data, size_t index = 0) {
+  return load_vector(Tag<SignedLike<T>>(), data, index);
+}
+
+template <class T>
+HWY_INLINE Key<T> sign_bit() {
+  return splat<SignedLike<T>>(std::numeric_limits<SignedLike<T>>::min());
+}
+
+/// The vector form of `detail::straighten`.
+template <Narrow T>
+HWY_INLINE Key<T> straighten(Key<T> bits) {
+  if constexpr (Float<T>) {
+    return hn::Xor(bits, hn::AndNot(sign_bit<T>(), hn::BroadcastSignBit(bits)));
+  } else {
+    return bits;
+  }
+}
+
+/// Signed keys that order as the ranks from `origin` do.
+template <Narrow T>
+HWY_INLINE Key<T> rank_key(Key<T> bits, UnsignedLike<T> origin) {
+  return hn::Sub(straighten<T>(bits), splat<SignedLike<T>>(origin ^ Ranks<T>::kSignBit));
+}
+
+/// Signed keys that are equal and less exactly where the values are.
+template <Narrow T, FloatOrder kFloats>
+HWY_INLINE Key<T> order_key(Key<T> bits) {
+  if constexpr (Float<T> && kFloats == FloatOrder::kSql) {
+    const Key<T> infinity = splat<SignedLike<T>>(kInfinityBits<T>);
+    const Key<T> size = hn::AndNot(sign_bit<T>(), bits);
+    return hn::IfThenElse(hn::Gt(size, infinity), hn::Not(sign_bit<T>()),
+                          hn::IfNegativeThenElse(bits, hn::Neg(size), size));
+  } else if constexpr (std::is_unsigned_v<T>) {
+    return hn::Xor(bits, sign_bit<T>());
+  } else {
+    return straighten<T>(bits);
+  }
+}
+
+/// Two int32 fields as one key in which the first counts most.
+HWY_INLINE Vec<int64_t> pair_key(Vec<int64_t> fields) {
+  return hn::Xor(as<int64_t>(hn::RotateRight<32>(as<uint64_t>(fields))),
+                 splat<int64_t>(0x80000000));
+}
+
+/// The lanes of the keys of `T`.
+template <class T>
+using KeyTag = Tag<SignedLike<T>>;
+
+/// Returns `use(keys...)` for a vector of values at `data`. Their order is the lexicographic order
+/// of these signed keys: one key for most types, and one for each word of the wide ones.
+template <FixedWidth T, FloatOrder kFloats, class Use>
+HWY_INLINE auto with_order_keys(const uint8_t* data, Use use) {
+  if constexpr (Narrow<T>) {
+    return use(order_key<T, kFloats>(load_bits<T>(data)));
+  } else if constexpr (std::same_as<T, DayTime>) {
+    return use(pair_key(load_bits<T>(data)));
+  } else {
+    const Tag<int64_t> d;
+    const auto split = [&](Vec<int64_t> low, Vec<int64_t> high, Vec<int64_t>& even,
+                           Vec<int64_t>& odd) LANEWISE_LAMBDA {
+#if HWY_TARGET == HWY_SCALAR
+      even = low;
+      odd = high;
+#else
+      even = hn::ConcatEven(d, high, low);
+      odd = hn::ConcatOdd(d, high, low);
+#endif
+    };
+    const auto nth = [&](size_t n) LANEWISE_LAMBDA { return load_bits<T>(data, n * hn::Lanes(d)); };
+    const auto low_word = [](Vec<int64_t> v) LANEWISE_LAMBDA { return hn::Xor(v, sign_bit<T>()); };
+    Vec<int64_t> w0;
+    Vec<int64_t> w1;
+    split(nth(0), nth(1), w0, w1);
+    if constexpr (std::same_as<T, MonthDayNano>) {
+      return use(pair_key(w0), w1);
+    } else if constexpr (std::same_as<T, Int128>) {
+      return use(w1, low_word(w0));
+    } else {
+      Vec<int64_t> w2;
+      Vec<int64_t> w3;
+      Vec<int64_t> even;
+      Vec<int64_t> odd;
+      split(nth(2), nth(3), even, odd);
+      split(w0, even, w0, w2);
+      split(w1, odd, w1, w3);
+      return use(w3, low_word(w2), low_word(w1), low_word(w0));
+    }
+  }
+}
+
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

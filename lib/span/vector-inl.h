@@ -1,0 +1,114 @@
+// The vocabulary of every kernel: vector types, unaligned access, and masks as 64-bit words.
+
+#if defined(LANEWISE_SPAN_VECTOR_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEWISE_SPAN_VECTOR_INL_H_
+#undef LANEWISE_SPAN_VECTOR_INL_H_
+#else
+#define LANEWISE_SPAN_VECTOR_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/visit.h"
+#include "lanewise/span/words.h"
+#include "span/dispatch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Kernels count on a whole number of vectors in 64 rows. SVE may be any multiple of 128 bits, so it
+// is capped at 256, which leaves two lengths and costs only the A64FX anything.
+inline constexpr size_t kMaxVectorBytes = HWY_HAVE_SCALABLE ? 32 : HWY_MAX_BYTES;
+inline constexpr bool kIsScalar = HWY_TARGET == HWY_SCALAR;
+
+template <class T>
+using Tag = hn::CappedTag<T, kMaxVectorBytes / sizeof(T)>;
+template <class T>
+using Vec = hn::Vec<Tag<T>>;
+template <class T>
+using Mask = hn::Mask<Tag<T>>;
+
+/// A vector from `data`, `index` lanes on, at any alignment.
+template <class D>
+HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
+  using T = hn::TFromD<D>;
+  if constexpr (kIsScalar) {
+    return hn::Set(d, load<T>(data, index));
+  } else {
+    // As bytes, since some of Highway's partial loads dereference a `T*`.
+    const hn::Repartition<uint8_t, D> bytes;
+    return hn::BitCast(d, hn::LoadU(bytes, bytes_of(data) + index * sizeof(T)));
+  }
+}
+
+template <class D>
+HWY_INLINE void store_vector(D /*d*/, hn::Vec<D> v, void* data, size_t index = 0) {
+  if constexpr (kIsScalar) {
+    store(data, index, hn::GetLane(v));
+  } else {
+    const hn::Repartition<uint8_t, D> bytes;
+    hn::StoreU(hn::BitCast(bytes, v), bytes, bytes_of(data) + index * sizeof(hn::TFromD<D>));
+  }
+}
+
+/// One bit per lane, and zeros above them.
+template <class D>
+HWY_INLINE uint64_t bits_of(D d, hn::Mask<D> mask) {
+#if HWY_HAVE_SCALABLE || (HWY_MAJOR == 1 && HWY_MINOR < 3)
+  uint64_t bits = 0;
+  hn::StoreMaskBits(d, mask, bytes_of(&bits));
+  return bits;
+#else
+  return hn::BitsFromMask(d, mask);
+#endif
+}
+
+/// The lanes whose bits are set. Higher bits are ignored.
+template <class D>
+HWY_INLINE hn::Mask<D> mask_of(D d, uint64_t bits) {
+  if constexpr (HWY_HAVE_SCALABLE) bits &= low_bits(hn::Lanes(d));
+  return hn::LoadMaskBits(d, bytes_of(&bits));
+}
+
+/// Calls `step(row)` for each vector of a block of 64 rows.
+template <class D, class Step>
+HWY_INLINE void for_each_vector(D d, Step step) {
+  HWY_UNROLL(8)
+  for (size_t row = 0; row < kWordBits; row += hn::Lanes(d)) step(row);
+}
+
+/// The masks that `test(row)` returns for the vectors of a block, as one word.
+template <class D, class Test>
+HWY_INLINE uint64_t word_where(D d, Test test) {
+  uint64_t word = 0;
+  for_each_vector(d, [&](size_t row) LANEWISE_LAMBDA { word |= bits_of(d, test(row)) << row; });
+  return word;
+}
+
+/// `mask` for lanes of type `To`, which are as wide as those of `from`.
+template <class To, class M>
+HWY_INLINE Mask<To> as_mask(M mask) {
+  return hn::RebindMask(Tag<To>(), mask);
+}
+
+template <class To, class V>
+HWY_INLINE Vec<To> as(V v) {
+  return hn::BitCast(Tag<To>(), v);
+}
+
+/// `value`, wrapped to `T`, in every lane.
+template <class T, class Value>
+HWY_INLINE Vec<T> splat(Value value) {
+  return hn::Set(Tag<T>(), static_cast<T>(value));
+}
+
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
