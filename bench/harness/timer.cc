@@ -1,0 +1,99 @@
+#include "harness/timer.h"
+
+#include <benchmark/benchmark.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <vector>
+
+#include "harness/die.h"
+
+namespace lanewise::bench {
+namespace {
+
+std::string format_time(double nanoseconds) {
+  const char* unit = "ns";
+  for (const char* larger : {"us", "ms", "s"}) {
+    if (nanoseconds < 999.5) break;
+    nanoseconds /= 1000;
+    unit = larger;
+  }
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.3g %s", nanoseconds, unit);
+  return text.data();
+}
+
+}  // namespace
+
+/// Joins many of Google Benchmark's runs into one document, and keeps the medians.
+class Timer::Reporter final : public benchmark::BenchmarkReporter {
+ public:
+  explicit Reporter(const std::optional<std::string>& path) : path_(path.value_or("/dev/null")) {
+    file_.open(path_);
+    if (!file_) die("cannot write " + path_ + ": " + std::strerror(errno));
+    json_.SetOutputStream(&file_);
+  }
+
+  bool ReportContext(const Context& context) override {
+    return std::exchange(started_, true) || json_.ReportContext(context);
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    json_.ReportRuns(runs);
+    for (const Run& run : runs) {
+      if (run.aggregate_name == "median" || run.repetitions == 1) {
+        medians_[run.run_name.function_name] = run.GetAdjustedCPUTime();
+      }
+    }
+  }
+
+  double median(const std::string& name) const { return medians_.at(name); }
+
+  void close() {
+    json_.Finalize();
+    file_.close();
+    if (!file_) die("cannot write " + path_);
+  }
+
+ private:
+  std::string path_;
+  std::ofstream file_;
+  benchmark::JSONReporter json_;
+  bool started_ = false;
+  std::map<std::string, double> medians_;
+};
+
+Timer::Timer(const std::optional<std::string>& json_path)
+    : reporter_(std::make_unique<Reporter>(json_path)) {}
+
+Timer::~Timer() = default;
+
+std::string Timer::time(const std::string& name, size_t bytes,
+                        std::span<const Contender> contenders) {
+  for (const Contender& contender : contenders) {
+    benchmark::RegisterBenchmark(name + "/" + contender.impl, [&](benchmark::State& state) {
+      must(set_target(contender.target));
+      // Takes the caches back from the last contender, unless one call alone outlasts them.
+      if (state.max_iterations > 1) contender.repeat(1);
+      // One batch, so the only loop is the contender's own.
+      while (state.KeepRunningBatch(state.max_iterations)) contender.repeat(state.max_iterations);
+      state.counters["bytes"] = static_cast<double>(bytes);
+    });
+  }
+  benchmark::RunSpecifiedBenchmarks(reporter_.get(), "all");
+  benchmark::ClearRegisteredBenchmarks();
+
+  std::string line;
+  for (const Contender& contender : contenders) {
+    if (!line.empty()) line += ", ";
+    line += contender.impl + " " + format_time(reporter_->median(name + "/" + contender.impl));
+  }
+  return line;
+}
+
+void Timer::finish() { reporter_->close(); }
+
+}  // namespace lanewise::bench
