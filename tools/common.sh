@@ -55,7 +55,7 @@ use_compiler() {
 system_has_dependencies() {
   have meson && have ninja && have cmake && have pkg-config &&
     printf '1.3\n%s\n' "$(meson --version)" | sort -CV &&
-    pkg-config --exists 'libhwy >= 1.2' 'gtest >= 1.12' 'benchmark >= 1.7' &&
+    pkg-config --exists 'libhwy >= 1.2' 'gtest >= 1.12' 'benchmark >= 1.8' &&
     cmake -S "$root/tools/environments/probe" -B "$root/build/probe" --fresh &>/dev/null
 }
 
