@@ -17,5 +17,9 @@ foreach part : ['tests', 'benchmarks', 'demo']
   wanted += {part: get_option(part).disable_auto_if(meson.is_subproject()).allowed()}
 endforeach
 
+if wanted['tests']
+  subdir('tests')
+endif
+
 summary({'targets': lanewise_targets} + wanted + {'peers': get_option('peers').enabled()},
   bool_yn: true, list_sep: ' ')
