@@ -167,9 +167,7 @@ bool extreme_of(const SelectedValues& values, bool greatest, FloatOrder floats, 
   bool found = false;
   T best{};
   for_each_word(values.length, [&](size_t start, size_t count) {
-    const uint64_t word =
-        read_mask(values.validity, start, count) & read_mask(values.mask, start, count);
-    for_each_set_bit(word, [&](size_t bit) {
+    for_each_set_bit(selected_word(values, start, count), [&](size_t bit) {
       const auto value = load<T>(values.data, start + bit);
       if (!found || compare_values(value, best, floats) == (greatest ? 1 : -1)) [[unlikely]] {
         best = value;

@@ -1,6 +1,7 @@
 // Every comparison of fixed-width values, from three loops: equal, less, and in a range of ranks.
 #include "lanewise/span/compare.h"
 
+#include <array>
 #include <utility>
 
 #include "lanewise/span/boolean.h"
@@ -27,7 +28,9 @@ void outside_range(const uint8_t* values, UnsignedLike<T> start, UnsignedLike<T>
 }
 
 template <FixedWidth T, FloatOrder kFloats, bool kLess>
-void compare_pairs(BlockInput left, BlockInput right, const WordSink& sink) {
+void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink) {
+  const BlockInput left = blocks[0];
+  const BlockInput right = blocks[1];
   const KeyTag<T> d;
   test_rows(d, sink, [&](size_t row) LANEWISE_LAMBDA {
     return with_order_keys<T, kFloats>(left.at(row * sizeof(T)), [&](auto... a) LANEWISE_LAMBDA {
@@ -61,15 +64,10 @@ void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, Unsigne
   const auto kernel = &LANEWISE_DISPATCH(outside_range<Lanes>);
   const auto start = static_cast<UnsignedLike<T>>(first + ranks.origin());
   const auto width = static_cast<UnsignedLike<T>>(last - first);
-  BlockSource<sizeof(T)> source({values}, sizeof(T));
-  run_predicate(
-      sink, !negate,
-      [&](size_t row, const WordSink& words) {
-        kernel(source.whole(row).data, start, width, words);
-      },
-      [&](size_t row, size_t count, const WordSink& words) {
-        kernel(source.padded(row, count).data, start, width, words);
-      });
+  const auto test = [&](std::array<BlockInput, 1> blocks, const WordSink& words) {
+    kernel(blocks[0].data, start, width, words);
+  };
+  run_predicate<sizeof(T)>(test, sink, !negate, sizeof(T), Input{values});
 }
 
 template <Narrow T>
@@ -83,7 +81,7 @@ void compare_with_scalar(const void* values, CompareOp op, T scalar, FloatOrder 
               op == kNeq || op == kGt || op == kLt, sink);
 }
 
-using PairKernel = void (*)(BlockInput, BlockInput, const WordSink&);
+using PairKernel = void (*)(const std::array<BlockInput, 2>&, const WordSink&);
 
 template <FixedWidth T, bool kLess>
 PairKernel pair_kernel(FloatOrder floats) {
@@ -103,14 +101,8 @@ void compare_pairs(ValueType type, Input left, CompareOp op, Input right, FloatO
   const PairKernel kernel = visit(type, [&]<class T>() {
     return op == kEq || op == kNeq ? pair_kernel<T, false>(floats) : pair_kernel<T, true>(floats);
   });
-  BlockSource<sizeof(Int256)> a(left, width_of(type));
-  BlockSource<sizeof(Int256)> b(right, width_of(type));
-  run_predicate(
-      sink, op == kNeq || op == kLtEq || op == kGtEq,
-      [&](size_t row, const WordSink& words) { kernel(a.whole(row), b.whole(row), words); },
-      [&](size_t row, size_t count, const WordSink& words) {
-        kernel(a.padded(row, count), b.padded(row, count), words);
-      });
+  run_predicate<sizeof(Int256)>(kernel, sink, op == kNeq || op == kLtEq || op == kGtEq,
+                                width_of(type), left, right);
 }
 
 }  // namespace

@@ -66,6 +66,17 @@ HWY_INLINE Vec<int64_t> pair_key(Vec<int64_t> fields) {
                  splat<int64_t>(0x80000000));
 }
 
+/// Splits the words of two vectors into those at even and at odd positions.
+HWY_INLINE void split(Vec<int64_t> low, Vec<int64_t> high, Vec<int64_t>& even, Vec<int64_t>& odd) {
+#if HWY_TARGET == HWY_SCALAR
+  even = low;
+  odd = high;
+#else
+  even = hn::ConcatEven(Tag<int64_t>(), high, low);
+  odd = hn::ConcatOdd(Tag<int64_t>(), high, low);
+#endif
+}
+
 /// The lanes of the keys of `T`.
 template <class T>
 using KeyTag = Tag<SignedLike<T>>;
@@ -80,16 +91,6 @@ HWY_INLINE auto with_order_keys(const uint8_t* data, Use use) {
     return use(pair_key(load_bits<T>(data)));
   } else {
     const Tag<int64_t> d;
-    const auto split = [&](Vec<int64_t> low, Vec<int64_t> high, Vec<int64_t>& even,
-                           Vec<int64_t>& odd) LANEWISE_LAMBDA {
-#if HWY_TARGET == HWY_SCALAR
-      even = low;
-      odd = high;
-#else
-      even = hn::ConcatEven(d, high, low);
-      odd = hn::ConcatOdd(d, high, low);
-#endif
-    };
     const auto nth = [&](size_t n) LANEWISE_LAMBDA { return load_bits<T>(data, n * hn::Lanes(d)); };
     const auto low_word = [](Vec<int64_t> v) LANEWISE_LAMBDA { return hn::Xor(v, sign_bit<T>()); };
     Vec<int64_t> w0;

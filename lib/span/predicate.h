@@ -1,6 +1,8 @@
 // Runs a per-target predicate over any number of rows, into bits at any offset.
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,16 +20,15 @@ struct WordSink {
   bool narrows;
 };
 
-/// Calls `whole(start, words)` on the whole blocks that start on a byte of the output, and
-/// `padded(start, count, words)` on the few rows before and after them.
-template <class Whole, class Padded>
-void run_predicate(BitSink sink, bool negate, Whole whole, Padded padded) {
+template <class Kernel, class... Sources>
+void run_on_sources(Kernel kernel, BitSink sink, bool negate, Sources&&... sources) {
+  using Blocks = std::array<BlockInput, sizeof...(Sources)>;
   const span::MutableBitSpan out = sink.bits;
   const uint64_t flip = negate ? ~uint64_t{0} : 0;
   const auto edge = [&](size_t start, size_t count) {
     uint64_t word = sink.narrows ? read_bits(out, start, count) : ~uint64_t{0};
     if (word == 0) return;
-    padded(start, count, WordSink{bytes_of(&word), 1, flip, true});
+    kernel(Blocks{sources.padded(start, count)...}, WordSink{bytes_of(&word), 1, flip, true});
     write_bits(out, start, count, word);
   };
 
@@ -36,9 +37,17 @@ void run_predicate(BitSink sink, bool negate, Whole whole, Padded padded) {
   const size_t tail = head + blocks * kBlockRows;
   if (head > 0) edge(0, head);
   if (blocks > 0) {
-    whole(head, WordSink{out.data + (out.offset + head) / 8, blocks, flip, sink.narrows});
+    kernel(Blocks{sources.whole(head)...},
+           WordSink{out.data + (out.offset + head) / 8, blocks, flip, sink.narrows});
   }
   if (tail < out.length) edge(tail, out.length - tail);
+}
+
+/// Calls `kernel(blocks, words)` on the whole blocks that start on a byte of the output, and on
+/// padded copies of the few rows before and after them. `blocks` has one for each input.
+template <size_t kMaxWidth, class Kernel, std::same_as<Input>... Inputs>
+void run_predicate(Kernel kernel, BitSink sink, bool negate, size_t width, Inputs... inputs) {
+  run_on_sources(kernel, sink, negate, BlockSource<kMaxWidth>(inputs, width)...);
 }
 
 }  // namespace lanewise::detail

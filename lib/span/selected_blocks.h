@@ -23,6 +23,11 @@ struct SelectedBlocks {
   const uint64_t* words;
 };
 
+inline uint64_t selected_word(const SelectedValues& values, size_t start, size_t count) {
+  return read_mask(values.validity, start, count) & read_mask(values.mask, start, count) &
+         read_mask(values.mask_validity, start, count);
+}
+
 /// Calls `kernel(SelectedBlocks)` on all of `values` in order. Returns whether a row was selected.
 template <class Kernel>
 bool for_each_selected_chunk(const SelectedValues& values, Kernel kernel) {
@@ -31,9 +36,9 @@ bool for_each_selected_chunk(const SelectedValues& values, Kernel kernel) {
   bool found = false;
   for (size_t start = 0; start < whole; start += kChunkRows) {
     const size_t count = std::min(kChunkRows, whole - start);
-    std::array<span::BitSpan, 2> filters;
+    std::array<span::BitSpan, 3> filters;
     size_t filter_count = 0;
-    for (const span::BitSpan& bits : {values.validity, values.mask}) {
+    for (const span::BitSpan& bits : {values.validity, values.mask, values.mask_validity}) {
       if (bits.data != nullptr) filters[filter_count++] = bits.subspan(start, count);
     }
     alignas(64) std::array<uint64_t, kChunkRows / kBlockRows> words;
@@ -44,8 +49,7 @@ bool for_each_selected_chunk(const SelectedValues& values, Kernel kernel) {
                           filter_count > 0 ? words.data() : nullptr});
   }
   if (const size_t count = values.length - whole; count > 0) {
-    const uint64_t word =
-        read_mask(values.validity, whole, count) & read_mask(values.mask, whole, count);
+    const uint64_t word = selected_word(values, whole, count);
     found = found || word != 0;
     kernel(SelectedBlocks{source.padded(whole, count).data, 1, &word});
   }

@@ -28,6 +28,7 @@ struct SelectedValues {
   size_t length;
   span::BitSpan validity;
   span::BitSpan mask;
+  span::BitSpan mask_validity = {};
 };
 
 // These write their answer to `out`, and return whether there was a row.

@@ -1,0 +1,96 @@
+// Choosing rows, of every type. The result has the input's type, static and dynamic. Views,
+// list views and dictionaries keep sharing their data.
+//
+// A mask is a boolean array as long as the values. Errors: `kTypeMismatch`, `kLengthMismatch`,
+// `kOutOfMemory`, and `kTooLarge` for a result that its type's offsets cannot address. All of them
+// leave every input intact.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <utility>
+
+#include "lanewise/compute/operand.h"
+
+namespace lanewise {
+
+/// A mask with its nulls resolved and its rows counted and listed, to filter many columns.
+class PreparedMask {
+ public:
+  [[nodiscard]] const Bitmap& bits() const { return bits_; }
+  /// The rows that it keeps.
+  [[nodiscard]] const UInt32Array& indices() const { return indices_; }
+
+ private:
+  PreparedMask(Bitmap bits, UInt32Array indices)
+      : bits_(std::move(bits)), indices_(std::move(indices)) {}
+  friend Result<PreparedMask> prepare_mask(const Array&, MemoryPool*);
+
+  Bitmap bits_;
+  UInt32Array indices_;
+};
+
+Result<PreparedMask> prepare_mask(const Array& mask, MemoryPool* pool = nullptr);
+
+namespace detail {
+Result<Array> filter(const Operand& values, const Array& mask, MemoryPool* pool);
+Result<Array> filter(const Operand& values, const PreparedMask& mask, MemoryPool* pool);
+Result<Array> take(const Array& values, const Array& indices, MemoryPool* pool);
+Result<Array> if_else(const Array& condition, const Operand& if_true, const Operand& otherwise,
+                      MemoryPool* pool);
+Result<Array> nullif(const Operand& values, const Array& mask, MemoryPool* pool);
+}  // namespace detail
+
+/// The rows where `mask`, an array or a `PreparedMask`, is true; a null drops its row. Fixed-width
+/// values that are moved in are compacted in place.
+template <AnyArray Values, class Mask>
+Result<detail::ResultArray<Values>> filter(Values&& values, const Mask& mask,
+                                           MemoryPool* pool = nullptr) {
+  return detail::typed<detail::ResultArray<Values>>(
+      detail::filter(std::forward<Values>(values), mask, pool));
+}
+
+/// `values[indices[i]]`, for indices of any integer type; a null index gives a null. Fails with
+/// `kIndexOutOfRange` at the first that is out of bounds and not under a null.
+template <AnyArray Values>
+Result<Values> take(const Values& values, const Array& indices, MemoryPool* pool = nullptr) {
+  return detail::typed<Values>(detail::take(values, indices, pool));
+}
+
+/// `condition[i] ? if_true[i] : otherwise[i]`; a null condition takes `otherwise`. The sides have
+/// one type, and either may be a scalar or a literal. Fixed-width values that are moved in are
+/// reused.
+template <std::convertible_to<Operand> IfTrue, std::convertible_to<Operand> Otherwise>
+Result<detail::ResultArray<IfTrue, Otherwise>> if_else(const Array& condition, IfTrue&& if_true,
+                                                       Otherwise&& otherwise,
+                                                       MemoryPool* pool = nullptr) {
+  return detail::typed<detail::ResultArray<IfTrue, Otherwise>>(detail::if_else(
+      condition, std::forward<IfTrue>(if_true), std::forward<Otherwise>(otherwise), pool));
+}
+
+/// `values` with a null wherever `mask` is true. It shares the values, except of unions and runs.
+template <AnyArray Values>
+Result<detail::ResultArray<Values>> nullif(Values&& values, const Array& mask,
+                                           MemoryPool* pool = nullptr) {
+  return detail::typed<detail::ResultArray<Values>>(
+      detail::nullif(std::forward<Values>(values), mask, pool));
+}
+
+/// The rows of arrays of one type, in turn. Fails with `kInvalid` if there is no array. Arrays with
+/// different dictionaries get one that holds them all, if the key type can address it.
+Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool = nullptr);
+inline Result<Array> concat(std::initializer_list<Array> arrays, MemoryPool* pool = nullptr) {
+  return concat(std::span(arrays), pool);
+}
+
+/// The rows where `mask` is true, ascending.
+Result<UInt32Array> mask_to_indices(const Array& mask, MemoryPool* pool = nullptr);
+
+/// A mask of `length` rows that is true at the indices, whose nulls are ignored. Fails with
+/// `kIndexOutOfRange`.
+Result<BooleanArray> indices_to_mask(const Array& indices, size_t length,
+                                     MemoryPool* pool = nullptr);
+
+}  // namespace lanewise

@@ -1,0 +1,74 @@
+#include "array/default_pool.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "lanewise/array/memory_pool.h"
+
+namespace lanewise {
+namespace detail {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+
+constexpr size_t round_up(size_t bytes, size_t step) { return (bytes + step - 1) / step * step; }
+
+}  // namespace
+
+constinit thread_local BlockCache block_cache;
+
+void BlockCache::close() {
+  capacity_ = 0;
+  for (Bin& bin : bins_) {
+    while (bin.count > 0) free_block(bin.blocks[--bin.count]);
+  }
+}
+
+void* BlockCache::allocate_small(size_t bytes) {
+  static_assert(bin_of(kLargestBlock) + 1 == std::tuple_size_v<decltype(bins_)>);
+  if (!opened_) {
+    struct Closer {
+      ~Closer() { block_cache.close(); }
+    };
+    static thread_local const Closer closer;
+    opened_ = true;
+    capacity_ = bins_[0].blocks.size();
+  }
+  return std::aligned_alloc(kBufferAlignment, round_up(bytes, size_t{1} << step_bits(bytes)));
+}
+
+void* BlockCache::allocate_large(size_t bytes) {
+  if (bytes > PTRDIFF_MAX) return nullptr;
+  void* block = std::aligned_alloc(kBufferAlignment, round_up(bytes, kBufferAlignment));
+#ifdef MADV_HUGEPAGE
+  // Huge pages save faults and TLB misses. Only those wholly inside the block, so none is wasted.
+  if (block != nullptr && bytes >= 2 * kHugePage) {
+    const auto address = reinterpret_cast<uintptr_t>(block);
+    const size_t skip = round_up(address, kHugePage) - address;
+    madvise(static_cast<char*>(block) + skip, (bytes - skip) / kHugePage * kHugePage,
+            MADV_HUGEPAGE);
+  }
+#endif
+  return block;
+}
+
+void BlockCache::free_block(void* block) { std::free(block); }
+
+}  // namespace detail
+
+MemoryPool* default_memory_pool() {
+  struct DefaultPool final : MemoryPool {
+    void* allocate(size_t bytes) noexcept override {
+      return detail::block_cache.allocate(std::max<size_t>(bytes, 1));
+    }
+    void deallocate(void* memory, size_t bytes) noexcept override {
+      detail::block_cache.deallocate(memory, std::max<size_t>(bytes, 1));
+    }
+  };
+  static constinit DefaultPool pool;
+  return &pool;
+}
+
+}  // namespace lanewise

@@ -1,0 +1,252 @@
+// Reading single rows of each layout. A reader is a few pointers, made once outside a loop.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "array/layout.h"
+#include "base/visit.h"
+
+namespace lanewise::detail {
+
+/// One row of a view layout.
+struct ByteView {
+  static constexpr size_t kInlineBytes = 12;
+  static constexpr size_t kPrefixBytes = 4;
+
+  uint32_t size;
+  /// The bytes themselves, padded with zeros, or the first four and then `buffer` and `offset`.
+  std::array<char, kInlineBytes> bytes;
+
+  [[nodiscard]] uint32_t buffer() const { return load<uint32_t>(bytes.data(), 1); }
+  [[nodiscard]] uint32_t offset() const { return load<uint32_t>(bytes.data(), 2); }
+
+  /// A view of `text`, which if it is too long to inline lies at `offset` of data buffer `buffer`.
+  static ByteView of(std::string_view text, size_t buffer, size_t offset) {
+    ByteView view{static_cast<uint32_t>(text.size()), {}};
+    text.copy(view.bytes.data(), kInlineBytes);
+    if (text.size() > kInlineBytes) view.point_at(buffer, offset);
+    return view;
+  }
+  void point_at(size_t buffer, size_t offset) {
+    store(bytes.data(), 1, static_cast<uint32_t>(buffer));
+    store(bytes.data(), 2, static_cast<uint32_t>(offset));
+  }
+};
+
+inline const char* chars_of(const Buffer& buffer) {
+  return reinterpret_cast<const char*>(buffer.data());
+}
+
+template <class Offset>
+struct OffsetBytes {
+  const Offset* offsets;
+  const char* data;
+  /// The end of the memory that may be read.
+  const char* end;
+
+  std::string_view operator[](size_t row) const {
+    return {data + offsets[row], static_cast<size_t>(offsets[row + 1] - offsets[row])};
+  }
+};
+
+/// Only for rows that are not null: a view under a null may point anywhere.
+struct ViewBytes {
+  const ByteView* views;
+  const Buffer* buffers;
+
+  std::string_view operator[](size_t row) const {
+    const ByteView& view = views[row];
+    // Short and long strings mix at random, so this chooses without a branch.
+    const uint32_t is_long = view.size > ByteView::kInlineBytes ? ~uint32_t{0} : 0;
+    const std::array<const char*, 2> places{
+        view.bytes.data(), chars_of(buffers[view.buffer() & is_long]) + (view.offset() & is_long)};
+    return {places[is_long & 1], view.size};
+  }
+};
+
+struct FixedBytes {
+  const char* data;
+  size_t size;
+  /// `size`, or 0 to repeat one value.
+  size_t stride;
+  const char* end;
+
+  std::string_view operator[](size_t row) const { return {data + row * stride, size}; }
+};
+
+template <class Offset>
+OffsetBytes<Offset> offset_bytes(const Array& array) {
+  const Buffer& data = array.buffer(1);
+  return {slots<Offset>(array), chars_of(data), chars_of(data) + data.size()};
+}
+
+inline ViewBytes view_bytes(const Array& array) {
+  return {slots<ByteView>(array), &array.buffer(array.buffer_count() > 1 ? 1 : 0)};
+}
+
+/// Returns `function(reader)` with the reader of a string or binary array.
+template <class Function>
+decltype(auto) visit_bytes(const Array& array, Function function) {
+  switch (array.type().layout()) {
+    case Layout::kBytes:
+      return function(offset_bytes<int32_t>(array));
+    case Layout::kLargeBytes:
+      return function(offset_bytes<int64_t>(array));
+    case Layout::kByteViews:
+      return function(view_bytes(array));
+    default:
+      const size_t size = array.type().fixed_size();
+      const char* data = chars_of(array.buffer(0)) + array.offset() * size;
+      return function(FixedBytes{data, size, size, data + array.length() * size});
+  }
+}
+
+inline std::string_view bytes_at(const Array& array, size_t row) {
+  return visit_bytes(array, [&](auto bytes) { return bytes[row]; });
+}
+
+struct RowRange {
+  size_t start;
+  size_t size;
+};
+
+/// Where the rows of a list in any layout lie in its child. Its branches are the same for each row.
+class ListRanges {
+ public:
+  explicit ListRanges(const Array& array) : width_(slot_width(array.type())) {
+    if (width_ == 0) {
+      fixed_size_ = array.type().fixed_size();
+      first_ = array.offset();
+      return;
+    }
+    starts_ = slot_bytes(array, width_);
+    has_sizes_ = !has_offsets(array.type().layout());
+    seconds_ = has_sizes_ ? array.buffer(1).data() + array.offset() * width_ : starts_ + width_;
+  }
+
+  RowRange operator[](size_t row) const {
+    if (width_ == 0) return {(first_ + row) * fixed_size_, fixed_size_};
+    const size_t start = read(starts_, row);
+    return {start, read(seconds_, row) - (has_sizes_ ? 0 : start)};
+  }
+
+ private:
+  [[nodiscard]] size_t read(const uint8_t* slots, size_t row) const {
+    return static_cast<size_t>(width_ == 4 ? load<int32_t>(slots, row) : load<int64_t>(slots, row));
+  }
+
+  size_t width_;
+  const uint8_t* starts_ = nullptr;
+  const uint8_t* seconds_ = nullptr;
+  bool has_sizes_ = false;
+  size_t fixed_size_ = 0;
+  size_t first_ = 0;
+};
+
+/// Dictionary keys or run ends of any integer type, where they are known not to be negative.
+class Positions {
+ public:
+  Positions(const Array& array, ValueType type)
+      : width_(width_of(type)), data_(slot_bytes(array, width_)) {}
+
+  size_t operator[](size_t row) const {
+    if (width_ == 4) return load<uint32_t>(data_, row);
+    if (width_ == 1) return load<uint8_t>(data_, row);
+    return width_ == 2 ? load<uint16_t>(data_, row) : load<uint64_t>(data_, row);
+  }
+
+ private:
+  size_t width_;
+  const uint8_t* data_;
+};
+
+inline Positions keys_of(const Array& dictionary) {
+  return {dictionary, value_type_of(dictionary.type().key_type())};
+}
+
+inline Array key_array(const Array& dictionary) {
+  const ArrayData& data = dictionary.data();
+  return {Unchecked(),
+          {data.type.key_type(), data.length, data.offset, data.values, data.validity}};
+}
+
+/// The runs of a run-end array, in the rows of its slice.
+class Runs {
+ public:
+  explicit Runs(const Array& array)
+      : ends_(array.children()[0], array.children()[0].type().value_type()),
+        count_(array.children()[0].length()),
+        offset_(array.offset()),
+        length_(array.length()) {}
+
+  [[nodiscard]] size_t run_of(size_t row) const {
+    size_t first = 0;
+    for (size_t count = count_; count > 1; count -= count / 2) {
+      if (ends_[first + count / 2 - 1] <= offset_ + row) first += count / 2;
+    }
+    return first;
+  }
+
+  /// The row after a run that is in the slice.
+  [[nodiscard]] size_t end_of(size_t run) const { return std::min(ends_[run] - offset_, length_); }
+
+  /// The runs that the slice touches.
+  [[nodiscard]] RowRange used() const {
+    if (length_ == 0) return {0, 0};
+    const size_t first = run_of(0);
+    return {first, run_of(length_ - 1) + 1 - first};
+  }
+
+  /// Calls `step(run, rows)` for each of them.
+  template <class Step>
+  void for_each(Step step) const {
+    for (size_t row = 0, run = used().start; row < length_; ++run) {
+      const size_t end = end_of(run);
+      step(run, RowRange{row, end - row});
+      row = end;
+    }
+  }
+
+ private:
+  Positions ends_;
+  size_t count_;
+  size_t offset_;
+  size_t length_;
+};
+
+/// Where a union keeps each row.
+class UnionRows {
+ public:
+  explicit UnionRows(const Array& array)
+      : ids_(slots<int8_t>(array)),
+        offsets_(array.type().id() == TypeId::kDenseUnion ? slots<int32_t>(array, 1) : nullptr),
+        first_(array.offset()) {}
+
+  [[nodiscard]] int8_t type_id(size_t row) const { return ids_[row]; }
+  [[nodiscard]] size_t child_row(size_t row) const {
+    return offsets_ != nullptr ? static_cast<size_t>(offsets_[row]) : first_ + row;
+  }
+
+ private:
+  const int8_t* ids_;
+  const int32_t* offsets_;
+  size_t first_;
+};
+
+struct Slot {
+  const Array* array;
+  size_t row;
+};
+
+/// Where a dictionary, run-end or union array keeps a row whose own validity bit is set.
+Slot indirect_slot(const Array& array, size_t row);
+
+/// Whether a row can be null although `array` has no validity bit to say so.
+bool has_hidden_nulls(const Array& array);
+
+}  // namespace lanewise::detail

@@ -1,0 +1,191 @@
+#include "lanewise/compute/boolean.h"
+
+#include <array>
+#include <vector>
+
+#include "base/errors.h"
+#include "compute/literal.h"
+#include "compute/side.h"
+#include "compute/small_vector.h"
+#include "lanewise/span/boolean.h"
+
+namespace lanewise {
+namespace detail {
+namespace {
+
+bool is_boolean_column(const Operand& operand) {
+  return operand.is_column() && operand.array()->type().id() == TypeId::kBoolean;
+}
+
+Result<BooleanArray> repeat(const Operand& operand, size_t length, MemoryPool* pool) {
+  const bool* literal = std::get_if<bool>(&operand.literal());
+  if (operand.array() == nullptr && literal == nullptr)
+    return literal_mismatch(operand.literal(), TypeId::kBoolean);
+  if (literal == nullptr) {
+    const Array& row = *operand.array();
+    if (!BooleanArray::holds(row.type())) return not_a(row.type(), BooleanArray::kind());
+    if (row.is_null(0)) return typed<BooleanArray>(make_nulls(row.type(), length, pool));
+  }
+  LANEWISE_LET(
+      bits,
+      Bitmap::filled(length, literal != nullptr ? *literal : bits_of(*operand.array())[0], pool));
+  return BooleanArray(std::move(bits));
+}
+
+/// Calls `kernel` with each scalar repeated into a column, which is cheap for bits and can become
+/// the result. This is also where the wrong type is refused.
+template <class Kernel>
+[[gnu::noinline]] Result<BooleanArray> with_columns(std::span<const Operand> operands,
+                                                    MemoryPool* pool, Kernel kernel) {
+  size_t length = 1;
+  for (const Operand& operand : operands) {
+    if (operand.is_column()) length = operand.array()->length();
+  }
+  std::vector<Operand> columns(operands.begin(), operands.end());
+  std::vector<BooleanArray> repeated(operands.size());
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (is_boolean_column(operands[i])) continue;
+    LANEWISE_LET(column, repeat(operands[i], length, pool));
+    repeated[i] = std::move(column);
+    columns[i] = std::move(repeated[i]);
+  }
+  return kernel(columns);
+}
+
+template <BitOp kOp>
+Result<BooleanArray> logic(const Operand& left, const Operand& right, MemoryPool* pool) {
+  if (!is_boolean_column(left) || !is_boolean_column(right)) [[unlikely]] {
+    return with_columns(std::array{left, right}, pool, [pool](std::span<const Operand> sides) {
+      return logic<kOp>(sides[0], sides[1], pool);
+    });
+  }
+  const std::array columns{left.array(), right.array()};
+  return into_operand_or_new<BooleanArray>(
+      TypeId::kBoolean, left, right, columns, pool, [&](Array& out) {
+        if constexpr (kOp == BitOp::kNot) {
+          (void)span::not_(bits_of(*columns[0]), writable(bits_of(out)));
+        } else {
+          (void)combine<kOp>({bits_of(*columns[0]), bits_of(*columns[1])}, writable(bits_of(out)));
+        }
+        return Status();
+      });
+}
+
+/// Three-valued AND or OR of boolean columns.
+template <BitOp kOp>
+Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
+  if (inputs.empty()) return fail(ErrorCode::kInvalid, "all_of and any_of need at least one input");
+  Array* donor = nullptr;
+  bool nullable = false;
+  for (const Operand& input : inputs) {
+    if (!is_boolean_column(input)) [[unlikely]] {
+      return with_columns(inputs, pool, [pool](std::span<const Operand> columns) {
+        return kleene<kOp>(columns, pool);
+      });
+    }
+    if (input.array()->length() != inputs[0].array()->length()) {
+      return lengths_differ(inputs[0].array()->length(), input.array()->length());
+    }
+    if (donor == nullptr) donor = donor_of(input);
+    nullable = nullable || input.array()->has_validity();
+  }
+
+  // Allocate all that the donor cannot give before anything is changed.
+  const size_t length = inputs[0].array()->length();
+  const size_t offset = donor != nullptr ? donor->offset() : 0;
+  Buffer values = donor != nullptr ? Buffer() : try_allocate_bits(length, pool);
+  if (donor == nullptr && values.data() == nullptr) return out_of_memory(span::bytes_for(length));
+  const span::MutableBitSpan out{
+      writable(donor != nullptr ? donor->data().values.data() : values.data()), offset, length};
+  Bitmap validity;
+  if (!nullable) {
+    SmallVector<span::BitSpan> views;
+    for (const Operand& input : inputs) views.push_back(bits_of(*input.array()));
+    (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out) : span::any_of(views.span(), out));
+  } else {
+    SmallVector<span::NullableBits> views;
+    for (const Operand& input : inputs)
+      views.push_back({bits_of(*input.array()), input.array()->validity().bits()});
+    if (donor != nullptr && donor->validity().buffer().is_sole_owner()) {
+      validity = std::move(donor->data(Unchecked()).validity);
+    } else {
+      validity = {Unchecked(), try_allocate_bits(length, pool), 0, length};
+      if (validity.buffer().data() == nullptr) return out_of_memory(span::bytes_for(length));
+    }
+    const span::MutableBitSpan valid = writable(validity.bits());
+    (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out, valid)
+                              : span::any_of(views.span(), out, valid));
+  }
+  if (donor != nullptr) values = std::move(donor->data(Unchecked()).values);
+  for (const Operand& input : inputs) consume(input);
+  return Result<BooleanArray>(
+      tl::in_place, Unchecked(),
+      ArrayData{TypeId::kBoolean, length, offset, std::move(values), std::move(validity)});
+}
+
+template <BitOp kOp, class Column>
+Result<BooleanArray> kleene_of_arrays(std::span<const Column> inputs, MemoryPool* pool) {
+  SmallVector<Operand> operands;
+  for (const Column& input : inputs) operands.push_back(input);
+  return kleene<kOp>(operands.span(), pool);
+}
+
+}  // namespace
+}  // namespace detail
+
+using detail::BitOp;
+
+Result<BooleanArray> and_(const Operand& left, const Operand& right, MemoryPool* pool) {
+  return detail::logic<BitOp::kAnd>(left, right, pool);
+}
+Result<BooleanArray> or_(const Operand& left, const Operand& right, MemoryPool* pool) {
+  return detail::logic<BitOp::kOr>(left, right, pool);
+}
+Result<BooleanArray> xor_(const Operand& left, const Operand& right, MemoryPool* pool) {
+  return detail::logic<BitOp::kXor>(left, right, pool);
+}
+Result<BooleanArray> and_not(const Operand& left, const Operand& right, MemoryPool* pool) {
+  return detail::logic<BitOp::kAndNot>(left, right, pool);
+}
+Result<BooleanArray> not_(const Operand& input, MemoryPool* pool) {
+  return detail::logic<BitOp::kNot>(input, input, pool);
+}
+
+Result<BooleanArray> all_of(std::initializer_list<Operand> inputs, MemoryPool* pool) {
+  return detail::kleene<BitOp::kAnd>(inputs, pool);
+}
+Result<BooleanArray> all_of(std::span<const BooleanArray> inputs, MemoryPool* pool) {
+  return detail::kleene_of_arrays<BitOp::kAnd>(inputs, pool);
+}
+Result<BooleanArray> all_of(std::span<const Array> inputs, MemoryPool* pool) {
+  return detail::kleene_of_arrays<BitOp::kAnd>(inputs, pool);
+}
+
+Result<BooleanArray> any_of(std::initializer_list<Operand> inputs, MemoryPool* pool) {
+  return detail::kleene<BitOp::kOr>(inputs, pool);
+}
+Result<BooleanArray> any_of(std::span<const BooleanArray> inputs, MemoryPool* pool) {
+  return detail::kleene_of_arrays<BitOp::kOr>(inputs, pool);
+}
+Result<BooleanArray> any_of(std::span<const Array> inputs, MemoryPool* pool) {
+  return detail::kleene_of_arrays<BitOp::kOr>(inputs, pool);
+}
+
+Result<BooleanArray> is_not_null(const Array& array, MemoryPool* pool) {
+  LANEWISE_LET(valid, array.logical_validity(pool));
+  if (valid.buffer().data() != nullptr) return BooleanArray(std::move(valid));
+  return detail::repeat(true, array.length(), pool);
+}
+
+Result<BooleanArray> is_null(const Array& array, MemoryPool* pool) {
+  LANEWISE_LET(valid, is_not_null(array, pool));
+  return not_(std::move(valid), pool);
+}
+
+size_t true_count(const BooleanArray& array) {
+  return *span::true_count(array.bits(), array.validity().bits());
+}
+bool any(const BooleanArray& array) { return *span::any(array.bits(), array.validity().bits()); }
+bool all(const BooleanArray& array) { return *span::all(array.bits(), array.validity().bits()); }
+
+}  // namespace lanewise

@@ -1,0 +1,216 @@
+#include "compute/compare/narrow.h"
+
+#include <optional>
+#include <utility>
+
+#include "array/rows.h"
+#include "base/errors.h"
+#include "compute/order/row_order.h"
+#include "compute/select/gather.h"
+#include "lanewise/span/bitwise.h"
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/selection.h"
+
+namespace lanewise::detail {
+namespace {
+
+using enum CompareOp;
+
+void narrow_booleans(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Holds holds(comparison.op);
+  const auto word_if = [](bool flag) { return flag ? ~uint64_t{0} : 0; };
+  const auto keep = [less = word_if(holds(-1)), equal = word_if(holds(0)),
+                     greater = word_if(holds(1))](uint64_t live, uint64_t a, uint64_t b) {
+    return live & ((~a & b & less) | (~(a ^ b) & equal) | (a & ~b & greater));
+  };
+  const span::BitSpan left = bits_of(*comparison.left.array);
+  const span::BitSpan right = bits_of(*comparison.right.array);
+  if (comparison.right.is_scalar) {
+    map_words<true>(
+        [keep, b = word_if(right[0])](uint64_t live, uint64_t a) { return keep(live, a, b); }, mask,
+        left);
+  } else {
+    map_words<true>(keep, mask, left, right);
+  }
+}
+
+Status narrow_structs(span::MutableBitSpan mask, const Comparison& comparison) {
+  const CompareOp op = comparison.op;
+  LANEWISE_LET(tied, Bitmap::copy_of(mask, comparison.pool));
+  if (op != kNeq) span::fill_bits(mask, false);
+  for (size_t i = 0; i < comparison.left->children().size() && span::any(tied.bits()); ++i) {
+    const Array left = column_of(*comparison.left.array, i);
+    const Array right = column_of(*comparison.right.array, i);
+    const Comparison field = comparison.with(left, right);
+    if (op != kEq && op != kNeq) {
+      LANEWISE_LET(won, Bitmap::copy_of(tied.bits(), comparison.pool));
+      LANEWISE_TRY(
+          narrow_rows_and_nulls(won.mutable_bits(), field.with(Holds(op)(-1) ? kLt : kGt)));
+      (void)span::or_(mask, won.bits(), mask);
+    }
+    LANEWISE_TRY(narrow_rows_and_nulls(tied.mutable_bits(), field.with(kEq)));
+  }
+  if (op == kNeq) (void)span::and_not(mask, tied.bits(), mask);
+  if (Holds(op)(0)) (void)span::or_(mask, tied.bits(), mask);
+  return {};
+}
+
+/// Compares each distinct value with the scalar once, and looks the rows up in those answers.
+Status narrow_by_distinct_values(span::MutableBitSpan mask, const Comparison& comparison,
+                                 RowRange used) {
+  const Array& column = *comparison.left.array;
+  const Array values = column.children().back().slice(used.start, used.size);
+  const Comparison of_values = comparison.with(values, *comparison.right.array);
+  LANEWISE_LET(answers, Bitmap::filled(used.size, true, comparison.pool));
+  LANEWISE_TRY(narrow_by_nulls(answers.mutable_bits(), of_values.left, false, comparison.pool));
+  LANEWISE_TRY(narrow_rows(answers.mutable_bits(), of_values));
+
+  if (column.type().id() == TypeId::kRunEndEncoded) {
+    Runs(column).for_each([&](size_t run, RowRange rows) {
+      if (!answers[run - used.start]) span::fill_bits(mask.subspan(rows.start, rows.size), false);
+    });
+    return {};
+  }
+  LANEWISE_LET(keys, safe_indices(key_array(column), comparison.pool));
+  LANEWISE_LET(looked_up, allocate_bitmap(mask.length, comparison.pool));
+  detail::take_bits(answers.bits(), keys.values(), looked_up.mutable_bits());
+  (void)span::and_(mask, looked_up.bits(), mask);
+  return {};
+}
+
+/// A scalar's value, or a column's values if they are cheap to decode, or else nothing.
+Result<std::optional<Array>> decoded(const Side& side, MemoryPool* pool) {
+  if (!is_encoded(side->type().id())) return *side.array;
+  if (side.is_scalar) {
+    const Slot slot = indirect_slot(*side.array, 0);
+    return slot.array->slice(slot.row, 1);
+  }
+  const Array& values = side->children().back();
+  const Layout layout = values.type().layout();
+  const bool is_cheap =
+      layout == Layout::kBoolean || layout == Layout::kPrimitive || layout == Layout::kByteViews;
+  if (!is_cheap || values.length() > kMaxIndexedRows) return std::nullopt;
+  LANEWISE_LET(plain, decode(*side.array, pool));
+  return std::move(plain);
+}
+
+Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Array& column = *comparison.left.array;
+  if (comparison.right.is_scalar && is_encoded(column.type().id())) {
+    const bool has_runs = column.type().id() == TypeId::kRunEndEncoded;
+    const RowRange used =
+        has_runs ? Runs(column).used() : RowRange{0, column.children()[0].length()};
+    // A batch may use only a sliver of a dictionary that it shares with many others.
+    if (used.size <= std::min(4 * mask.length, kMaxIndexedRows))
+      return narrow_by_distinct_values(mask, comparison, used);
+  }
+  LANEWISE_LET(left, decoded(comparison.left, comparison.pool));
+  LANEWISE_LET(right, left ? decoded(comparison.right, comparison.pool) : std::nullopt);
+  if (left && right) return narrow_rows(mask, comparison.with(*left, *right));
+  narrow_by_comparator(mask, comparison);
+  return {};
+}
+
+}  // namespace
+
+MaskCopy::MaskCopy(span::BitSpan bits) : length_(bits.length) {
+  (void)span::copy_bits(bits, this->bits());
+}
+
+Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nulls,
+                       MemoryPool* pool) {
+  if (side.is_scalar || (!side->has_validity() && !has_hidden_nulls(*side.array))) {
+    if (keep_nulls != (side.is_scalar && side->is_null(0))) span::fill_bits(mask, false);
+    return {};
+  }
+  const auto apply = [&](span::BitSpan valid) {
+    (void)(keep_nulls ? span::and_not : span::and_)(mask, valid, mask);
+  };
+  if (!has_hidden_nulls(*side.array)) {
+    apply(side->validity().bits());
+    return {};
+  }
+  LANEWISE_LET(valid, side->logical_validity(pool));
+  apply(valid.bits());
+  return {};
+}
+
+void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Signs signs = Signs::of(
+      {.nested_nulls = comparison.options.nested_nulls, .floats = comparison.options.floats});
+  const OrderPointer order = make_order(*comparison.left.array, *comparison.right.array, signs);
+  const Holds holds(comparison.op);
+  const size_t right_mask = comparison.right.is_scalar ? 0 : SIZE_MAX;
+  for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
+    narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
+      if (start + part.length > kMaxIndexedRows) {
+        for (const uint32_t row : rows)
+          keep[row] = holds(order->compare(start + row, (start + row) & right_mask));
+        return;
+      }
+      for (size_t first = 0; first < rows.size(); first += RowOrder::kMostPairs) {
+        const size_t count = std::min(RowOrder::kMostPairs, rows.size() - first);
+        std::array<uint32_t, RowOrder::kMostPairs> left;
+        std::array<uint32_t, RowOrder::kMostPairs> right;
+        std::array<int8_t, RowOrder::kMostPairs> answers;
+        for (size_t i = 0; i < count; ++i) {
+          left[i] = static_cast<uint32_t>(start + rows[first + i]);
+          right[i] = static_cast<uint32_t>(left[i] & right_mask);
+        }
+        order->compare_many(left.data(), right.data(), count, answers.data());
+        for (size_t i = 0; i < count; ++i) keep[rows[first + i]] = holds(answers[i]);
+      }
+    });
+  });
+}
+
+Status narrow_rows(span::MutableBitSpan mask, const Comparison& comparison) {
+  const auto& [left, op, right, options, pool] = comparison;
+  const DataType& type = left->type();
+  if (type.layout() == Layout::kPrimitive && right->type().layout() == Layout::kPrimitive) {
+    const size_t width = width_of(type.value_type());
+    compare(type.value_type(), left.input(width), op, right.input(width), options.floats,
+            {mask, true});
+    return {};
+  }
+  // From here on a scalar is never null, and a dictionary never empty.
+  if (!span::any(mask)) return {};
+  if (left.is_scalar) {
+    return narrow_rows(mask, {{right.array, false}, mirrored(op), left, options, pool});
+  }
+  if (is_encoded(type.id()) || is_encoded(right->type().id()))
+    return narrow_encoded(mask, comparison);
+  if (type.id() == TypeId::kStruct) return narrow_structs(mask, comparison);
+  if (type.id() == TypeId::kBoolean) {
+    narrow_booleans(mask, comparison);
+  } else if (is_bytes(type.id())) {
+    narrow_bytes(mask, comparison);
+  } else if (is_list(type.id())) {
+    narrow_lists(mask, comparison);
+  } else {
+    narrow_by_comparator(mask, comparison);
+  }
+  return {};
+}
+
+Status narrow_rows_and_nulls(span::MutableBitSpan mask, const Comparison& comparison) {
+  const auto& [left, op, right, options, pool] = comparison;
+  const auto may_be_null = [](const Side& side) {
+    return side->has_validity() || has_hidden_nulls(*side.array);
+  };
+  if (!may_be_null(left) && !may_be_null(right)) return narrow_rows(mask, comparison);
+
+  // The comparison holds for one pattern of nulls: both, or the one that puts its side ahead.
+  const bool left_null =
+      op == kEq || (op == kGt) == (options.nested_nulls == NestedNulls::kGreatest);
+  LANEWISE_LET(by_nulls, Bitmap::copy_of(mask, pool));
+  LANEWISE_TRY(narrow_by_nulls(by_nulls.mutable_bits(), left, left_null, pool));
+  LANEWISE_TRY(narrow_by_nulls(by_nulls.mutable_bits(), right, op == kEq || !left_null, pool));
+  LANEWISE_TRY(narrow_by_nulls(mask, left, false, pool));
+  LANEWISE_TRY(narrow_by_nulls(mask, right, false, pool));
+  LANEWISE_TRY(narrow_rows(mask, comparison));
+  (void)span::or_(mask, by_nulls.bits(), mask);
+  return {};
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,98 @@
+// Every comparison of a whole column is a narrowing: of the rows that are set in a mask, keep those
+// for which it holds. Nested types narrow by one child after another.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include "compute/side.h"
+#include "lanewise/span/compare.h"
+#include "lanewise/span/convert.h"
+
+namespace lanewise::detail {
+
+/// Of comparable sides, as long as the mask unless they are scalars.
+struct Comparison {
+  Side left;
+  CompareOp op;
+  Side right;
+  CompareOptions options;
+  MemoryPool* pool;
+
+  [[nodiscard]] Comparison with(CompareOp other) const {
+    return {left, other, right, options, pool};
+  }
+  [[nodiscard]] Comparison with(const Array& a, const Array& b) const {
+    return {{&a, left.is_scalar}, op, {&b, right.is_scalar}, options, pool};
+  }
+};
+
+/// Clears the rows of `mask` for which the comparison does not hold. No row that is set may be null
+/// on either side. Only nested and encoded types allocate, and so can fail.
+Status narrow_rows(span::MutableBitSpan mask, const Comparison& comparison);
+
+/// The same with null as a value, as it is inside a struct. For `kEq`, `kLt` and `kGt`.
+Status narrow_rows_and_nulls(span::MutableBitSpan mask, const Comparison& comparison);
+
+/// Clears the rows of `mask` that are null in `side`, or with `keep_nulls` the others.
+Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nulls,
+                       MemoryPool* pool);
+
+// Parts of `narrow_rows`, for which only the right side may be a scalar.
+void narrow_bytes(span::MutableBitSpan mask, const Comparison& comparison);
+void narrow_lists(span::MutableBitSpan mask, const Comparison& comparison);
+void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& comparison);
+
+/// Whether `op` holds for an answer of -1, 0 or 1, without a branch.
+class Holds {
+ public:
+  // Bits for less, equal and greater, in the order of `CompareOp`.
+  explicit Holds(CompareOp op)
+      : answers_(
+            std::array{0b010U, 0b101U, 0b001U, 0b011U, 0b100U, 0b110U}[static_cast<size_t>(op)]) {}
+  bool operator()(int answer) const { return ((answers_ >> (answer + 1)) & 1) != 0; }
+
+ private:
+  unsigned answers_;
+};
+
+/// Narrowing works through this many rows at a time, so that its scratch is on the stack and in L1.
+inline constexpr size_t kNarrowRows = 2048;
+
+/// A copy of up to `kNarrowRows` bits.
+class MaskCopy {
+ public:
+  explicit MaskCopy(span::BitSpan bits);
+  [[nodiscard]] span::MutableBitSpan bits() { return {bytes_.data(), 0, length_}; }
+
+ private:
+  alignas(64) std::array<uint8_t, kNarrowRows / 8> bytes_{};
+  size_t length_;
+};
+
+/// Calls `step(start, part)` on each `kNarrowRows` rows of `mask`.
+template <class Step>
+void for_each_part(span::MutableBitSpan mask, Step step) {
+  for (size_t start = 0; start < mask.length; start += kNarrowRows) {
+    step(start, mask.subspan(start, std::min(kNarrowRows, mask.length - start)));
+  }
+}
+
+/// Narrows one such part by `decide(rows, keep)`, which sets `keep[row]` for each of the rows that
+/// are set. A list of rows has no branch for each word to mispredict.
+template <class Decide>
+void narrow_listed_rows(span::MutableBitSpan part, Decide decide) {
+  std::array<uint32_t, kNarrowRows> rows;
+  const size_t count = *span::bits_to_indices(part, rows);
+  if (count == 0) return;
+  alignas(64) std::array<uint8_t, kNarrowRows> keep;
+  std::memset(keep.data(), 0, part.length);
+  decide(std::span<const uint32_t>(rows.data(), count), keep.data());
+  (void)span::bytes_to_bits({keep.data(), part.length}, part);
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,148 @@
+#include "compute/literal.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/errors.h"
+#include "base/visit.h"
+
+namespace lanewise::detail {
+namespace {
+
+using Literal = Operand::Literal;
+
+/// The shortest digits that give `value` back, such as "-1.25e+02".
+std::string_view scientific(double value, std::array<char, 32>& buffer) {
+  char* first = buffer.data();
+  return {first,
+          std::to_chars(first, first + buffer.size(), value, std::chars_format::scientific).ptr};
+}
+
+std::string describe(const Literal& literal) {
+  std::array<char, 32> buffer{};
+  if (const auto* value = std::get_if<double>(&literal)) {
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), *value).ptr};
+  }
+  if (const auto* value = std::get_if<int64_t>(&literal)) return text(*value);
+  if (const auto* value = std::get_if<uint64_t>(&literal)) return text(*value);
+  return std::holds_alternative<bool>(literal) ? "of type bool" : "of type string";
+}
+
+/// `digits` times ten to the `exponent`.
+struct Exact {
+  __int128_t digits;
+  int64_t exponent = 0;
+};
+
+/// An integer column takes a double's exact value; a decimal takes the digits that were written.
+std::optional<Exact> exact_value(const Literal& literal, bool as_written) {
+  if (const auto* value = std::get_if<int64_t>(&literal)) return Exact{*value};
+  if (const auto* value = std::get_if<uint64_t>(&literal)) return Exact{*value};
+  const double value = *std::get_if<double>(&literal);
+  if (value == std::trunc(value) && std::fabs(value) < (as_written ? 0x1p53 : 0x1p64)) {
+    return Exact{static_cast<__int128_t>(value)};
+  }
+  if (!as_written || !std::isfinite(value)) return std::nullopt;
+
+  std::array<char, 32> buffer{};
+  const std::string_view written = scientific(std::fabs(value), buffer);
+  const size_t e = written.find('e');
+  Exact exact{0};
+  std::from_chars(&written[e + (written[e + 1] == '+' ? 2 : 1)], written.data() + written.size(),
+                  exact.exponent);
+  for (size_t i = 0; i < e; ++i) {
+    if (written[i] == '.') continue;
+    exact.digits = exact.digits * 10 + (written[i] - '0');
+    if (i > 0) --exact.exponent;
+  }
+  if (value < 0) exact.digits = -exact.digits;
+  return exact;
+}
+
+/// Writes `exact` as an integer of `width` bytes, if it is one.
+bool store_exact(Exact exact, size_t width, bool is_signed, void* out) {
+  for (; exact.exponent < 0 && exact.digits != 0; ++exact.exponent, exact.digits /= 10) {
+    if (exact.digits % 10 != 0) return false;
+  }
+  // One word more than the widest type, to see overflow in.
+  const uint64_t sign = exact.digits < 0 ? ~uint64_t{0} : 0;
+  std::array<uint64_t, 5> words{static_cast<uint64_t>(exact.digits),
+                                static_cast<uint64_t>(exact.digits >> 64), sign, sign, sign};
+  for (; exact.exponent > 0 && exact.digits != 0 && words.back() == sign; --exact.exponent) {
+    __uint128_t carry = 0;
+    for (uint64_t& word : words) {
+      carry += __uint128_t{word} * 10;
+      word = static_cast<uint64_t>(carry);
+      carry >>= 64;
+    }
+  }
+  const uint8_t* bytes = bytes_of(words.data());
+  const bool negative = is_signed && bytes[width - 1] >= 0x80;
+  for (size_t i = width; i < sizeof(words); ++i) {
+    if (bytes[i] != (negative ? 0xFF : 0)) return false;
+  }
+  std::memcpy(out, bytes, width);
+  return true;
+}
+
+/// Rounds once, straight from the literal's own type.
+template <class T>
+T rounded(const Literal& literal) {
+  if (const auto* value = std::get_if<int64_t>(&literal)) return static_cast<T>(*value);
+  if (const auto* value = std::get_if<uint64_t>(&literal)) return static_cast<T>(*value);
+  return static_cast<T>(*std::get_if<double>(&literal));
+}
+
+/// The usual case, without the wide arithmetic.
+bool store_small_integer(const Literal& literal, ValueType type, void* out) {
+  const auto* value = std::get_if<int64_t>(&literal);
+  return value != nullptr && visit<IntegerTypes>(type, [&]<class T>() {
+           store(out, 0, static_cast<T>(*value));
+           return std::in_range<T>(*value);
+         });
+}
+
+}  // namespace
+
+Failure literal_mismatch(const Literal& literal, const DataType& type) {
+  return failure(ErrorCode::kTypeMismatch, "the literal ", describe(literal),
+                 " is no value of type ", type);
+}
+
+Status convert_literal(const Literal& literal, const DataType& type, void* out) {
+  const bool* flag = std::get_if<bool>(&literal);
+  if (flag != nullptr && type.id() == TypeId::kBoolean) {
+    store(out, 0, *flag);
+    return {};
+  }
+  const ValueType stored = type.value_type();
+  if (flag != nullptr || std::holds_alternative<std::string_view>(literal) ||
+      stored > ValueType::kInt256) {
+    return literal_mismatch(literal, type);
+  }
+  if (stored == ValueType::kFloat64) {
+    store(out, 0, rounded<double>(literal));
+  } else if (stored == ValueType::kFloat32) {
+    store(out, 0, rounded<float>(literal));
+  } else if (stored == ValueType::kFloat16) {
+    store(out, 0, Float16::from(rounded<double>(literal)));
+  } else if (const bool decimal = is_decimal(type.id());
+             decimal || !store_small_integer(literal, stored, out)) {
+    std::optional<Exact> exact = exact_value(literal, decimal);
+    if (exact && decimal) exact->exponent += type.scale();
+    const bool is_unsigned = stored >= ValueType::kUInt8 && stored <= ValueType::kUInt64;
+    if (!exact || !store_exact(*exact, width_of(stored), !is_unsigned, out)) {
+      return failure(ErrorCode::kInexact, "type ", type, " cannot hold the literal ",
+                     describe(literal));
+    }
+  }
+  return {};
+}
+
+}  // namespace lanewise::detail

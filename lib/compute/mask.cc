@@ -1,0 +1,47 @@
+#include "compute/mask.h"
+
+#include "base/errors.h"
+#include "lanewise/array/make.h"
+#include "lanewise/compute/output.h"
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/convert.h"
+#include "lanewise/span/indices.h"
+
+namespace lanewise::detail {
+
+Status check_mask_length(size_t mask_length, size_t length) {
+  if (mask_length == length) return {};
+  return failure(ErrorCode::kLengthMismatch, "the mask has ", mask_length,
+                 " rows, but the values have ", length);
+}
+
+Status check_mask(const Array& mask, size_t length) {
+  if (!BooleanArray::holds(mask.type())) return not_a(mask.type(), "a mask of boolean");
+  return check_mask_length(mask.length(), length);
+}
+
+Result<Bitmap> true_bits(const Array& mask, size_t length, MemoryPool* pool) {
+  LANEWISE_TRY(check_mask(mask, length));
+  if (!mask.has_validity()) return Bitmap(Unchecked(), mask.data().values, mask.offset(), length);
+  Result<Bitmap> bits = allocate_bitmap(length, pool);
+  if (bits) (void)span::and_(bits_of(mask), mask.validity().bits(), writable(bits->bits()));
+  return bits;
+}
+
+Status check_indexable(size_t rows) {
+  if (rows <= kMaxIndexedRows) return {};
+  return failure(ErrorCode::kTooLarge, rows, " rows are more than 32-bit indices can address");
+}
+
+Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool) {
+  return typed<UInt32Array>(allocate_flat(TypeId::kUInt32, count, false, pool));
+}
+
+Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool) {
+  LANEWISE_TRY(check_indexable(bits.length));
+  Result<UInt32Array> indices = allocate_indices(count, pool);
+  if (indices) (void)span::bits_to_indices(bits, writable(*indices));
+  return indices;
+}
+
+}  // namespace lanewise::detail

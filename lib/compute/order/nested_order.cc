@@ -1,0 +1,280 @@
+// The inner nodes of a comparator. Many pairs go through them a column at a time: each child sees
+// only the pairs that the columns before it left undecided.
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "array/rows.h"
+#include "base/value_order.h"
+#include "compute/order/row_order.h"
+#include "lanewise/span/indices.h"
+
+namespace lanewise::detail {
+namespace {
+
+template <class T>
+using PerPair = std::array<T, RowOrder::kMostPairs>;
+
+/// Pairs of a child's rows, each with the place of its answer.
+struct Undecided {
+  PerPair<uint32_t> left;
+  PerPair<uint32_t> right;
+  PerPair<uint8_t> place;
+  size_t count = 0;
+
+  /// Without a branch: a pair that is not wanted is overwritten by the next.
+  void add_if(bool wanted, size_t left_row, size_t right_row, size_t its_place) {
+    left[count] = static_cast<uint32_t>(left_row);
+    right[count] = static_cast<uint32_t>(right_row);
+    place[count] = static_cast<uint8_t>(its_place);
+    count += wanted ? 1 : 0;
+  }
+
+  /// Writes the answers of `order`, and keeps the equal pairs for which `goes_on(place)` holds,
+  /// each moved on by `step` rows.
+  template <class GoesOn>
+  void decide(const RowOrder& order, int8_t* out, size_t step, GoesOn goes_on) {
+    PerPair<int8_t> answers;
+    order.compare_many(left.data(), right.data(), count, answers.data());
+    const size_t asked = std::exchange(count, 0);
+    for (size_t i = 0; i < asked; ++i) {
+      const bool equal = answers[i] == 0;
+      out[place[i]] = equal ? out[place[i]] : answers[i];
+      add_if(equal & goes_on(place[i]), left[i] + step, right[i] + step, place[i]);
+    }
+  }
+  void decide(const RowOrder& order, int8_t* out) {
+    decide(order, out, 0, [](size_t /*place*/) { return true; });
+  }
+};
+
+class NestedOrder : public RowOrder {
+ public:
+  NestedOrder(const Array& left, const Array& right, Signs signs)
+      : left_(left), right_(right), left_valid_(left), right_valid_(right), signs_(signs) {
+    const auto is_indexable = [](const Array& child) { return child.length() <= kMaxIndexedRows; };
+    has_small_children_ = std::ranges::all_of(left.children(), is_indexable) &&
+                          std::ranges::all_of(right.children(), is_indexable);
+  }
+
+  void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
+                    int8_t* out) const final {
+    if (has_small_children_) {
+      compare_columns(left, right, count, out);
+    } else {
+      NestedOrder::compare_columns(left, right, count, out);
+    }
+  }
+
+ protected:
+  virtual void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
+                               int8_t* out) const {
+    for (size_t i = 0; i < count; ++i) out[i] = static_cast<int8_t>(compare(left[i], right[i]));
+  }
+
+  [[nodiscard]] int by_logical_nulls(size_t left, size_t right) const {
+    return signs_.of_nulls(left_.is_valid(left), right_.is_valid(right));
+  }
+
+  Array left_;
+  Array right_;
+  ValidBits left_valid_;
+  ValidBits right_valid_;
+  Signs signs_;
+
+ private:
+  bool has_small_children_;
+};
+
+class NullOrder final : public NestedOrder {
+ public:
+  using NestedOrder::NestedOrder;
+  [[nodiscard]] int compare(size_t /*left*/, size_t /*right*/) const override { return 0; }
+};
+
+class StructOrder final : public NestedOrder {
+ public:
+  StructOrder(const Array& left, const Array& right, Signs signs)
+      : NestedOrder(left, right, signs) {
+    for (size_t i = 0; i < left.children().size(); ++i) {
+      fields_.push_back(make_order(column_of(left, i), column_of(right, i), signs.inner()));
+    }
+  }
+
+  [[nodiscard]] int compare(size_t left, size_t right) const override {
+    if (is_nullable_) {
+      const bool a = left_valid_[left];
+      const bool b = right_valid_[right];
+      if (!a || !b) return signs_.of_nulls(a, b);
+    }
+    for (const OrderPointer& field : fields_) {
+      if (const int answer = field->compare(left, right); answer != 0) return answer;
+    }
+    return 0;
+  }
+
+ private:
+  void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
+                       int8_t* out) const override {
+    Undecided pairs;
+    for (size_t i = 0; i < count; ++i) {
+      const bool a = left_valid_[left[i]];
+      const bool b = right_valid_[right[i]];
+      out[i] = static_cast<int8_t>(signs_.of_nulls(a, b));
+      pairs.add_if(a & b, left[i], right[i], i);
+    }
+    for (size_t i = 0; i < fields_.size() && pairs.count > 0; ++i) pairs.decide(*fields_[i], out);
+  }
+
+  bool is_nullable_ = left_.has_validity() || right_.has_validity();
+  std::vector<OrderPointer> fields_;
+};
+
+class ListOrder final : public NestedOrder {
+ public:
+  using NestedOrder::NestedOrder;
+
+  [[nodiscard]] int compare(size_t left, size_t right) const override {
+    if (!left_valid_[left] || !right_valid_[right])
+      return signs_.of_nulls(left_valid_[left], right_valid_[right]);
+    const RowRange a = left_ranges_[left];
+    const RowRange b = right_ranges_[right];
+    for (size_t i = 0; i < std::min(a.size, b.size); ++i) {
+      if (const int answer = items_->compare(a.start + i, b.start + i); answer != 0) return answer;
+    }
+    return sign_of_difference(a.size, b.size) * signs_.direction;
+  }
+
+ private:
+  // The sizes answer first, and the first unequal items overrule them, a position at a time.
+  void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
+                       int8_t* out) const override {
+    Undecided pairs;
+    PerPair<uint32_t> common;
+    for (size_t i = 0; i < count; ++i) {
+      const bool a_valid = left_valid_[left[i]];
+      const bool b_valid = right_valid_[right[i]];
+      const RowRange a = left_ranges_[left[i]];
+      const RowRange b = right_ranges_[right[i]];
+      const bool valid = a_valid & b_valid;
+      out[i] = static_cast<int8_t>(valid ? sign_of_difference(a.size, b.size) * signs_.direction
+                                         : signs_.of_nulls(a_valid, b_valid));
+      common[i] = static_cast<uint32_t>(std::min(a.size, b.size));
+      pairs.add_if(valid & (common[i] > 0), a.start, b.start, i);
+    }
+    for (size_t done = 1; pairs.count > 0; ++done) {
+      pairs.decide(*items_, out, 1, [&](size_t place) { return done < common[place]; });
+    }
+  }
+
+  ListRanges left_ranges_{left_};
+  ListRanges right_ranges_{right_};
+  OrderPointer items_ = make_order(left_.children()[0], right_.children()[0], signs_.inner());
+};
+
+class UnionOrder final : public NestedOrder {
+ public:
+  UnionOrder(const Array& left, const Array& right, Signs signs) : NestedOrder(left, right, signs) {
+    for (size_t i = 0; i < left.children().size(); ++i) {
+      const auto same_id = static_cast<size_t>(right.type().field_of(left.type().type_ids()[i]));
+      // A null child is a null of the union itself, so the children are on its level.
+      fields_.push_back(make_order(left.children()[i], right.children()[same_id], signs));
+    }
+  }
+
+  [[nodiscard]] int compare(size_t left, size_t right) const override {
+    const int8_t id = left_rows_.type_id(left);
+    if (id != right_rows_.type_id(right)) return by_type_ids(left, right);
+    return fields_[static_cast<size_t>(left_.type().field_of(id))]->compare(
+        left_rows_.child_row(left), right_rows_.child_row(right));
+  }
+
+ private:
+  [[nodiscard]] int by_type_ids(size_t left, size_t right) const {
+    if (is_nullable_ && (left_.is_null(left) || right_.is_null(right)))
+      return by_logical_nulls(left, right);
+    return sign_of_difference(left_rows_.type_id(left), right_rows_.type_id(right)) *
+           signs_.direction;
+  }
+
+  void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
+                       int8_t* out) const override {
+    for (size_t i = 0; i < count; ++i) out[i] = static_cast<int8_t>(by_type_ids(left[i], right[i]));
+    for (size_t field = 0; field < fields_.size(); ++field) {
+      const int8_t id = left_.type().type_ids()[field];
+      Undecided pairs;
+      for (size_t i = 0; i < count; ++i) {
+        pairs.add_if((left_rows_.type_id(left[i]) == id) & (right_rows_.type_id(right[i]) == id),
+                     left_rows_.child_row(left[i]), right_rows_.child_row(right[i]), i);
+      }
+      pairs.decide(*fields_[field], out);
+    }
+  }
+
+  bool is_nullable_ = has_hidden_nulls(left_) || has_hidden_nulls(right_);
+  UnionRows left_rows_{left_};
+  UnionRows right_rows_{right_};
+  std::vector<OrderPointer> fields_;
+};
+
+/// One level of dictionary or run-end encoding, or of none.
+class Decoder {
+ public:
+  explicit Decoder(const Array& array)
+      : values_(is_encoded(array.type().id()) ? array.children().back() : array) {
+    if (array.type().id() == TypeId::kDictionary) keys_.emplace(keys_of(array));
+    if (array.type().id() == TypeId::kRunEndEncoded) runs_.emplace(array);
+  }
+
+  [[nodiscard]] const Array& values() const { return values_; }
+  size_t operator[](size_t row) const {
+    return keys_ ? (*keys_)[row] : (runs_ ? runs_->run_of(row) : row);
+  }
+
+ private:
+  const Array& values_;
+  std::optional<Positions> keys_;
+  std::optional<Runs> runs_;
+};
+
+class EncodedOrder final : public NestedOrder {
+ public:
+  using NestedOrder::NestedOrder;
+
+  [[nodiscard]] int compare(size_t left, size_t right) const override {
+    if (!left_valid_[left] || !right_valid_[right]) return by_logical_nulls(left, right);
+    return values_->compare(left_rows_[left], right_rows_[right]);
+  }
+
+ private:
+  void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
+                       int8_t* out) const override {
+    Undecided pairs;
+    for (size_t i = 0; i < count; ++i) {
+      const bool valid = left_valid_[left[i]] && right_valid_[right[i]];
+      out[i] = static_cast<int8_t>(valid ? 0 : by_logical_nulls(left[i], right[i]));
+      pairs.add_if(valid, left_rows_[left[i]], right_rows_[right[i]], i);
+    }
+    pairs.decide(*values_, out);
+  }
+
+  Decoder left_rows_{left_};
+  Decoder right_rows_{right_};
+  OrderPointer values_ = make_order(left_rows_.values(), right_rows_.values(), signs_);
+};
+
+}  // namespace
+
+OrderPointer make_order(const Array& left, const Array& right, Signs signs) {
+  const TypeId id = left.type().id();
+  if (is_encoded(id) || is_encoded(right.type().id()))
+    return std::make_unique<EncodedOrder>(left, right, signs);
+  if (id == TypeId::kNull) return std::make_unique<NullOrder>(left, right, signs);
+  if (id == TypeId::kStruct) return std::make_unique<StructOrder>(left, right, signs);
+  if (is_list(id)) return std::make_unique<ListOrder>(left, right, signs);
+  if (is_union(id)) return std::make_unique<UnionOrder>(left, right, signs);
+  return make_flat_order(left, right, signs);
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,64 @@
+// The tree of `RowOrder`s behind a comparator.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "lanewise/compute/comparator.h"
+
+namespace lanewise::detail {
+
+/// `SortOptions` as signs, for one level of a type.
+struct Signs {
+  /// Multiplies the comparison of two values.
+  int direction;
+  /// The answer for a null on the left against a value on the right.
+  int null;
+  int inner_null;
+  FloatOrder floats;
+
+  static Signs of(SortOptions options);
+  [[nodiscard]] Signs inner() const { return {direction, inner_null, inner_null, floats}; }
+
+  /// The answer unless both rows are valid; then 0.
+  [[nodiscard]] int of_nulls(bool left_valid, bool right_valid) const {
+    return (static_cast<int>(right_valid) - static_cast<int>(left_valid)) * null;
+  }
+};
+
+/// An array's stored validity, read without a branch: without one, every row reads the same ones.
+class ValidBits {
+ public:
+  explicit ValidBits(const Array& array) {
+    if (!array.has_validity()) return;
+    data_ = array.validity().buffer().data();
+    offset_ = array.validity().offset();
+    mask_ = SIZE_MAX;
+  }
+
+  bool operator[](size_t row) const {
+    const size_t bit = (offset_ + row) & mask_;
+    return ((data_[bit / 8] >> (bit % 8)) & 1) != 0;
+  }
+
+ private:
+  static constexpr uint8_t kAllValid = 0xFF;
+
+  const uint8_t* data_ = &kAllValid;
+  size_t offset_ = 0;
+  size_t mask_ = 0;
+};
+
+using OrderPointer = std::unique_ptr<const RowOrder>;
+
+/// Fails with `kTypeMismatch` unless values of the two types have a common order.
+Status check_comparable(const DataType& left, const DataType& right);
+
+/// The order of two comparable arrays, whose buffers must outlive it.
+OrderPointer make_order(const Array& left, const Array& right, Signs signs);
+
+/// The part of `make_order` for boolean, primitive, string and binary arrays.
+OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs);
+
+}  // namespace lanewise::detail

@@ -1,0 +1,181 @@
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "array/rows.h"
+#include "compute/mask.h"
+#include "compute/select/gather.h"
+#include "compute/select/write_bytes.h"
+#include "compute/side.h"
+#include "lanewise/compute/boolean.h"
+#include "lanewise/compute/selection.h"
+#include "lanewise/span/bitwise.h"
+#include "lanewise/span/selection.h"
+
+namespace lanewise::detail {
+namespace {
+
+/// The bits of a column, or one bit for every row.
+struct BitSide {
+  span::BitSpan bits;
+  bool is_scalar;
+};
+
+/// An absent validity is a scalar that is set.
+BitSide validity_of(const Side& side) {
+  static constexpr uint8_t kSet = 1;
+  if (!side->has_validity()) return {{&kSet, 0, 1}, true};
+  return {side->validity().bits(), side.is_scalar};
+}
+
+void blend_bits(span::BitSpan condition, BitSide yes, BitSide no, span::MutableBitSpan out) {
+  // A scalar side reads the condition in its place, then forces every bit to its own.
+  const auto keep = [](BitSide side) { return side.is_scalar ? 0 : ~uint64_t{0}; };
+  const auto force = [](BitSide side) { return side.is_scalar && side.bits[0] ? ~uint64_t{0} : 0; };
+  const auto blend = [keep_a = keep(yes), force_a = force(yes), keep_b = keep(no),
+                      force_b = force(no)](uint64_t c, uint64_t a, uint64_t b) {
+    return (c & ((a & keep_a) | force_a)) | (~c & ((b & keep_b) | force_b));
+  };
+  map_words<false>(blend, out, condition, yes.is_scalar ? condition : yes.bits,
+                   no.is_scalar ? condition : no.bits);
+}
+
+struct Choice {
+  const Bitmap& condition;
+  Side yes;
+  Side no;
+  MemoryPool* pool;
+
+  [[nodiscard]] const DataType& type() const { return yes->type(); }
+  [[nodiscard]] size_t length() const { return condition.length(); }
+
+  /// The result's validity, written over that of `donor` if there is one that may be.
+  [[nodiscard]] Result<Bitmap> validity(const Array* donor = nullptr) const {
+    if (!yes->has_validity() && !no->has_validity()) return Bitmap();
+    const bool in_place = donor != nullptr && donor->validity().buffer().is_sole_owner();
+    Result<Bitmap> out = in_place ? donor->validity() : allocate_bitmap(length(), pool);
+    if (out) blend_bits(condition.bits(), validity_of(yes), validity_of(no), writable(out->bits()));
+    return out;
+  }
+
+  [[nodiscard]] Result<Array> blend_flat(Array* donor) const {
+    LANEWISE_LET(fresh_array,
+                 donor != nullptr ? Array() : allocate_flat(type(), length(), false, pool));
+    LANEWISE_LET(valid, validity(donor));
+    Array& out = donor != nullptr ? *donor : fresh_array;
+    if (type().id() == TypeId::kBoolean) {
+      blend_bits(condition.bits(), {bits_of(*yes.array), yes.is_scalar},
+                 {bits_of(*no.array), no.is_scalar}, writable(bits_of(out)));
+    } else {
+      const size_t width = slot_width(type());
+      if_else(width, condition.bits(), yes.input(width), no.input(width),
+              writable(slot_bytes(out, width)));
+    }
+    out.data(Unchecked()).validity = std::move(valid);
+    return without_field(std::move(out));
+  }
+
+  template <class Offset>
+  [[nodiscard]] Result<Array> blend_bytes() const {
+    LANEWISE_LET(valid, validity());
+    const std::array sides{offset_bytes<Offset>(*no.array), offset_bytes<Offset>(*yes.array)};
+    const std::array<size_t, 2> row_masks{no.is_scalar ? 0 : SIZE_MAX,
+                                          yes.is_scalar ? 0 : SIZE_MAX};
+    return write_bytes<Offset>(type(), length(), std::move(valid), pool,
+                               [&, bits = condition.bits()](size_t row) {
+                                 const size_t side = bits[row] ? 1 : 0;
+                                 return Piece{sides[side][row & row_masks[side]], sides[side].end};
+                               });
+  }
+
+  /// Any type: joins the rows that each side gives, then puts them back in order.
+  [[nodiscard]] Result<Array> interleave() const {
+    LANEWISE_TRY(check_indexable(length()));
+    const BooleanArray chosen(condition);
+    LANEWISE_LET(not_chosen, not_(chosen, pool));
+    const auto rows_of = [&](const Side& side, const BooleanArray& mask) -> Result<Array> {
+      if (side.is_scalar) return side->slice(0, any(mask) ? 1 : 0);
+      return lanewise::filter(*side.array, mask, pool);
+    };
+    LANEWISE_LET(first, rows_of(no, not_chosen));
+    LANEWISE_LET(second, rows_of(yes, chosen));
+    LANEWISE_LET(joined, concat({first, second}, pool));
+
+    LANEWISE_LET(positions, allocate_indices(length(), pool));
+    const std::span<uint32_t> out = writable(positions);
+    const uint32_t no_step = no.is_scalar ? 0 : 1;
+    const uint32_t yes_step = yes.is_scalar ? 0 : 1;
+    uint32_t next_no = 0;
+    auto next_yes = static_cast<uint32_t>(first.length());
+    for (size_t row = 0; row < out.size(); ++row) {
+      const uint32_t is_yes = condition[row] ? ~uint32_t{0} : 0;
+      out[row] = (next_yes & is_yes) | (next_no & ~is_yes);
+      next_yes += yes_step & is_yes;
+      next_no += no_step & ~is_yes;
+    }
+    return gather(joined, {out}, pool);
+  }
+};
+
+/// A literal's row, which has the decoded type, as a row of `type` itself.
+Result<Array> row_of_type(const Array& literal, const DataType& type, MemoryPool* pool) {
+  if (is_bytes(type.id()))
+    return make_bytes(type, std::array{std::optional(bytes_at(literal, 0))}, pool);
+  if (!is_encoded(type.id())) {
+    // A copy, since an encoded result may keep it as its values.
+    LANEWISE_LET(bytes, Buffer::copy_of(literal.buffer(0).data(), literal.buffer(0).size(), pool));
+    return Array(Unchecked(), {type, 1, 0, std::move(bytes)});
+  }
+  LANEWISE_LET(value, row_of_type(literal, type.fields().back().type, pool));
+  // A null row already has the right key, 0, or the right run end, 1.
+  LANEWISE_LET(nulls, make_nulls(type, 1, pool));
+  ArrayParts parts = parts_of(nulls);
+  parts.validity = {};
+  parts.children.back() = std::move(value);
+  return assemble(std::move(parts));
+}
+
+}  // namespace
+
+Result<Array> if_else(const Array& condition, const Operand& if_true, const Operand& otherwise,
+                      MemoryPool* pool) {
+  LANEWISE_LET(bits, true_bits(condition, condition.length(), pool));
+  std::array<SideHolder, 2> holders;
+  LANEWISE_TRY(holders[0].resolve(if_true, otherwise));
+  LANEWISE_TRY(holders[1].resolve(otherwise, if_true));
+  Choice choice{bits, *holders[0], *holders[1], pool};
+
+  const DataType& type = (if_true.array() != nullptr ? if_true : otherwise).array()->type();
+  const Layout layout = type.layout();
+  Array literal;
+  if ((if_true.array() == nullptr || otherwise.array() == nullptr) &&
+      layout != Layout::kPrimitive && layout != Layout::kBoolean) {
+    Side& side = if_true.array() == nullptr ? choice.yes : choice.no;
+    LANEWISE_LET(row, row_of_type(*side.array, type, pool));
+    literal = std::move(row);
+    side.array = &literal;
+  }
+  if (choice.yes->type() != choice.no->type())
+    return types_differ(choice.yes->type(), choice.no->type());
+  for (const Side& side : {choice.yes, choice.no}) {
+    if (!side.is_scalar) LANEWISE_TRY(check_mask_length(bits.length(), side->length()));
+  }
+
+  Result<Array> result;
+  if (layout == Layout::kBoolean || layout == Layout::kPrimitive || layout == Layout::kFixedBytes) {
+    result =
+        choice.blend_flat(donor_of(if_true) != nullptr ? donor_of(if_true) : donor_of(otherwise));
+  } else if (layout == Layout::kBytes || layout == Layout::kLargeBytes) {
+    result =
+        layout == Layout::kBytes ? choice.blend_bytes<int32_t>() : choice.blend_bytes<int64_t>();
+  } else {
+    result = choice.interleave();
+  }
+  if (result) {
+    consume(if_true);
+    consume(otherwise);
+  }
+  return result;
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,57 @@
+// The public kernels that work with indices.
+#include <numeric>
+
+#include "compute/mask.h"
+#include "compute/select/gather.h"
+#include "compute/side.h"
+#include "lanewise/compute/selection.h"
+#include "lanewise/span/boolean.h"
+
+namespace lanewise {
+
+Result<Array> detail::take(const Array& values, const Array& indices, MemoryPool* pool) {
+  LANEWISE_LET(rows, checked_indices(indices, values.length(), pool));
+  return gather(values, Picks::of(rows), pool);
+}
+
+Result<Array> detail::nullif(const Operand& operand, const Array& mask, MemoryPool* pool) {
+  const Array& values = *operand.array();
+  LANEWISE_LET(nulled, true_bits(mask, values.length(), pool));
+  if (!has_validity_buffer(values.type().id())) {
+    LANEWISE_TRY(check_indexable(values.length()));
+    LANEWISE_LET(rows, allocate_indices(values.length(), pool));
+    LANEWISE_LET(valid, allocate_bitmap(values.length(), pool));
+    std::iota(writable(rows).begin(), writable(rows).end(), uint32_t{0});
+    (void)span::not_(nulled.bits(), valid.mutable_bits());
+    Result<Array> result = gather(values, {rows.values(), std::move(valid)}, pool);
+    if (result) consume(operand);
+    return result;
+  }
+
+  const bool in_place = operand.moved() != nullptr && values.validity().buffer().is_sole_owner();
+  LANEWISE_LET(valid, in_place ? values.validity() : allocate_bitmap(values.length(), pool));
+  const span::MutableBitSpan out = writable(valid.bits());
+  (void)(values.has_validity() ? span::and_not(values.validity().bits(), nulled.bits(), out)
+                               : span::not_(nulled.bits(), out));
+  Array result = without_field(values);
+  result.data(Unchecked()).validity = std::move(valid);
+  consume(operand);
+  return result;
+}
+
+Result<UInt32Array> mask_to_indices(const Array& mask, MemoryPool* pool) {
+  LANEWISE_LET(bits, detail::true_bits(mask, mask.length(), pool));
+  return detail::list_bits(bits.bits(), bits.true_count(), pool);
+}
+
+Result<BooleanArray> indices_to_mask(const Array& indices, size_t length, MemoryPool* pool) {
+  LANEWISE_LET(rows, detail::checked_indices(indices, length, pool));
+  LANEWISE_LET(bits, Bitmap::filled(length, false, pool));
+  const span::MutableBitSpan out = bits.mutable_bits();
+  for (size_t i = 0; i < rows.length(); ++i) {
+    if (const std::optional<uint32_t> row = rows[i]) out.set(*row, true);
+  }
+  return BooleanArray(std::move(bits));
+}
+
+}  // namespace lanewise

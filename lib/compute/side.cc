@@ -1,0 +1,38 @@
+#include "compute/side.h"
+
+#include "base/errors.h"
+#include "compute/literal.h"
+
+namespace lanewise::detail {
+
+const DataType& decoded_type(const DataType& type) {
+  return is_encoded(type.id()) ? decoded_type(type.fields().back().type) : type;
+}
+
+Failure types_differ(const DataType& left, const DataType& right) {
+  return failure(ErrorCode::kTypeMismatch, "types differ: ", left, " and ", right);
+}
+
+Status SideHolder::resolve_literal(const Operand::Literal& literal, const Operand& other) {
+  if (other.array() == nullptr) {
+    return fail(ErrorCode::kInvalid,
+                "a literal has no type of its own: give an array or a Scalar too");
+  }
+  const DataType& type = decoded_type(other.array()->type());
+  const auto* text = std::get_if<std::string_view>(&literal);
+  if (text != nullptr && is_bytes(type.id())) {
+    if (text->size() > INT32_MAX)
+      return failure(ErrorCode::kTooLarge, "a literal of ", text->size(), " bytes");
+    const void* bytes = text->empty() ? static_cast<const void*>(bytes_.data()) : text->data();
+    row_.emplace(Unchecked(),
+                 ArrayData{DataType::fixed_size_binary(static_cast<int32_t>(text->size())), 1, 0,
+                           Buffer::borrow(bytes, text->size())});
+  } else {
+    LANEWISE_TRY(convert_literal(literal, type, bytes_.data()));
+    row_.emplace(Unchecked(), ArrayData{type, 1, 0, Buffer::borrow(bytes_.data(), bytes_.size())});
+  }
+  side_.array = &*row_;
+  return {};
+}
+
+}  // namespace lanewise::detail

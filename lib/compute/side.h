@@ -1,0 +1,98 @@
+// An operand with its literal given a type.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "array/layout.h"
+#include "lanewise/compute/operand.h"
+#include "lanewise/compute/output.h"
+#include "lanewise/span/views.h"
+
+namespace lanewise::detail {
+
+/// A column, or a scalar as an array of one row.
+struct Side {
+  const Array* array;
+  bool is_scalar;
+
+  const Array* operator->() const { return array; }
+  /// For layouts with a `slot_width`.
+  [[nodiscard]] Input input(size_t width) const { return {slot_bytes(*array, width), is_scalar}; }
+};
+
+/// The type of a dictionary's or run-end array's values, however deep, or else `type` itself.
+const DataType& decoded_type(const DataType& type);
+
+/// Resolves one operand, and holds its literal without allocating.
+class SideHolder {
+ public:
+  SideHolder() {}  // NOLINT(modernize-use-equals-default): a default would zero the storage
+  SideHolder(const SideHolder&) = delete;
+  SideHolder& operator=(const SideHolder&) = delete;
+
+  /// A literal takes the decoded type of `other`; text becomes a fixed-size binary of its length.
+  Status resolve(const Operand& operand, const Operand& other) {
+    side_ = {operand.array(), !operand.is_column()};
+    return side_.array != nullptr ? Status() : resolve_literal(operand.literal(), other);
+  }
+
+  const Side& operator*() const { return side_; }
+  const Array* operator->() const { return side_.array; }
+
+ private:
+  Status resolve_literal(const Operand::Literal& literal, const Operand& other);
+
+  Side side_;
+  alignas(8) std::array<uint8_t, sizeof(Int256)> bytes_;
+  std::optional<Array> row_;
+};
+
+/// The length of a result: that of the columns, or 1 for two scalars.
+inline Result<size_t> common_length(const Side& left, const Side& right) {
+  if (left.is_scalar) return right->length();
+  if (!right.is_scalar && left->length() != right->length())
+    return lengths_differ(left->length(), right->length());
+  return left->length();
+}
+
+Failure types_differ(const DataType& left, const DataType& right);
+
+/// The operand's array if it was moved in and its values may be overwritten, else null.
+inline Array* donor_of(const Operand& operand) {
+  Array* moved = operand.moved();
+  return moved != nullptr && moved->is_reusable() ? moved : nullptr;
+}
+
+/// Empties an operand that was moved in, so that it stops sharing memory with the result.
+inline void consume(const Operand& operand) {
+  if (Array* moved = operand.moved()) const Array consumed = std::move(*moved);
+}
+
+/// Runs `work(out)` on an array of `type` that is null wherever one of `columns` is: a moved-in
+/// operand if one may be overwritten, else a new array. `work` returns a `Status`.
+template <class Out, class Work>
+Result<Out> into_operand_or_new(const DataType& type, const Operand& left, const Operand& right,
+                                Inputs columns, MemoryPool* pool, Work work) {
+  Array* donor = donor_of(left);
+  if (donor == nullptr) donor = donor_of(right);
+  Result<Out> result(tl::in_place, Unchecked(), ArrayData{donor != nullptr ? DataType() : type});
+  if (Status ready = donor != nullptr ? prepare_in_place(*donor, columns, pool)
+                                      : prepare_output(*result, columns, pool);
+      !ready) [[unlikely]] {
+    result = tl::unexpected(std::move(ready.error()));
+    return result;
+  }
+  if (Status done = work(donor != nullptr ? *donor : *result); !done) [[unlikely]] {
+    result = tl::unexpected(std::move(done.error()));
+  } else if (donor != nullptr) {
+    static_cast<Array&>(*result) = std::move(*donor);
+  }
+  consume(left);
+  consume(right);
+  return result;
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,133 @@
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "base/cpu_traits.h"
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/selection.h"
+#include "span/by_width.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/filter.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/compress-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+template <class T>
+struct StoredValues {
+  const uint8_t* data;
+
+  [[nodiscard]] HWY_INLINE T one(size_t row) const { return load<T>(data, row); }
+  [[nodiscard]] HWY_INLINE auto vector(size_t row) const {
+    return load_vector(Tag<T>(), data, row);
+  }
+  // Front to back, as filtering in place needs.
+  HWY_INLINE void copy_block(size_t row, uint8_t* out) const {
+    const Tag<uint64_t> d;
+    HWY_UNROLL(4)
+    for (size_t word = 0; word < kWordBits * sizeof(T) / 8; word += hn::Lanes(d)) {
+      store_vector(d, load_vector(d, data + row * sizeof(T), word), out, word);
+    }
+  }
+};
+
+template <class T>
+size_t filter_values(const uint8_t* values, span::BitSpan mask, uint8_t* out, size_t capacity) {
+  return compress_rows<T>(StoredValues<T>{values}, mask, out, capacity);
+}
+
+/// The bits of `word` that `mask` selects, packed low; higher bits are zero.
+template <bool kPext>
+HWY_INLINE uint64_t extract_bits(uint64_t word, uint64_t mask) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  if constexpr (kPext) return _pext_u64(word, mask);
+#endif
+  // Places the rarer of the ones and the zeros: in a validity, only the nulls.
+  const bool flip = 2 * std::popcount(word & mask) > std::popcount(mask);
+  uint64_t packed = flip ? low_bits(static_cast<size_t>(std::popcount(mask))) : 0;
+  for (uint64_t rare = (flip ? ~word : word) & mask; rare != 0; rare &= rare - 1) {
+    packed ^= uint64_t{1} << std::popcount(mask & ~rare & (rare - 1));
+  }
+  return packed;
+}
+
+// `out` has exactly as many bits as `mask` has set.
+template <bool kPext>
+void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan out) {
+  // `pending` holds the bits of the word at `next`, starting with those before `out`.
+  uint8_t* next = out.data + out.offset / 8;
+  size_t filled = out.offset % 8;
+  uint64_t pending = *next & low_bits(filled);
+  const auto append = [&](uint64_t word, uint64_t selected) LANEWISE_LAMBDA {
+    const uint64_t packed = extract_bits<kPext>(word, selected);
+    const uint64_t joined = pending | packed << filled;
+    const uint64_t spilled = packed >> 1 >> (63 - filled);
+    filled += static_cast<size_t>(std::popcount(selected));
+    // Whether the word is full is a coin toss, so it is always stored: to nowhere if it is not.
+    const uint64_t is_full = 0 - (filled / kWordBits);
+    uint64_t nowhere = 0;
+    const std::array<void*, 2> places{&nowhere, next};
+    store(places[is_full & 1], 0, joined);
+    next += is_full & sizeof(uint64_t);
+    pending = (joined & ~is_full) | spilled;
+    filled %= kWordBits;
+  };
+  const size_t words = mask.length / kWordBits;
+  const WordReader source(bits, 0);
+  const WordReader selection(mask, 0);
+  for (size_t i = 0; i < words; ++i) append(source[i], selection[i]);
+  if (const size_t rest = mask.length % kWordBits; rest > 0) {
+    append(read_bits(bits, words * kWordBits, rest), read_bits(mask, words * kWordBits, rest));
+  }
+  write_bits({next, 0, filled}, 0, filled, pending);
+}
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+
+size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, size_t capacity) {
+  const auto typed = [&]<class T>() {
+    return LANEWISE_DISPATCH(filter_values<T>)(bytes_of(values), mask, bytes_of(out), capacity);
+  };
+  return visit_width(width, typed, [&] {
+    const size_t count = span::true_count(mask);
+    if (count > capacity) return count;
+    uint8_t* next = bytes_of(out);
+    for_each_word(mask.length, [&](size_t start, size_t rows) {
+      for_each_set_bit(read_bits(mask, start, rows), [&](size_t bit) {
+        std::memmove(next, bytes_of(values) + (start + bit) * width, width);
+        next += width;
+      });
+    });
+    return count;
+  });
+}
+
+void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan out, bool use_pext) {
+  if (out.length == 0) return;
+  (use_pext ? LANEWISE_DISPATCH(filter_bits<true>) : LANEWISE_DISPATCH(filter_bits<false>))(
+      bits, mask, out);
+}
+
+}  // namespace lanewise::detail
+
+namespace lanewise::span {
+
+Result<size_t> filter_bits(BitSpan bits, BitSpan mask, MutableBitSpan out) {
+  const size_t count = true_count(mask);
+  if (bits.length != mask.length || count > out.length)
+    return detail::fault(ErrorCode::kLengthMismatch);
+  detail::filter_bits(bits, mask, out.subspan(0, count), detail::has_fast_pext());
+  return count;
+}
+
+}  // namespace lanewise::span
+#endif
