@@ -45,16 +45,14 @@ class Stream {
   Stream(Traffic traffic, size_t variants)
       : in_(allocate_lines(variants * (traffic.read / kLineBytes))),
         out_(allocate_lines(traffic.written / kLineBytes)),
-        plan_{in_.data(),
-              out_.mutable_data(),
-              traffic.read / kLineBytes,
-              traffic.written / kLineBytes,
-              traffic.in_place,
-              false},
+        plan_{in_.data(), out_.mutable_data(), traffic.read / kLineBytes,
+              traffic.written / kLineBytes, traffic.in_place},
         variants_(variants) {
-    const auto ordinary = best_time();
-    plan_.non_temporal = true;
-    plan_.non_temporal = best_time() < ordinary;
+    for (bool* option : {&plan_.non_temporal, &plan_.split_reads}) {
+      const auto without = best_time();
+      *option = true;
+      *option = best_time() < without;
+    }
   }
 
   void operator()(int64_t times) {

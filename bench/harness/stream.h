@@ -22,7 +22,7 @@ struct Traffic {
 Traffic traffic_of(const Inputs& inputs, const Array& result, bool in_place);
 
 /// The loop, to be told how often to run. It rotates through `variants` inputs, as the kernel does,
-/// and uses whichever of ordinary and non-temporal stores is faster here.
+/// and uses whichever kinds of store and of read order are fastest here.
 std::function<void(int64_t)> make_stream(Traffic traffic, size_t variants);
 
 }  // namespace lanewise::bench

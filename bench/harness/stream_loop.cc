@@ -17,7 +17,7 @@ using V = hn::Vec<D>;
 
 constexpr size_t kLineWords = kLineBytes / sizeof(uint64_t);
 
-/// Memory serves several sequences at once faster than one.
+/// The most sequences that are read side by side.
 constexpr size_t kMaxWays = 4;
 
 /// Writes `words` words, each from one word of `kWays` consecutive runs of `in`.
@@ -41,13 +41,15 @@ HWY_INLINE void combine(const uint64_t* in, uint64_t* out, size_t words) {
 }
 
 /// Reads whole lines, and folds them into `sum` so that the reads cannot be dropped.
-HWY_INLINE V read(const uint64_t* in, size_t lines, V sum) {
+HWY_INLINE V read(const uint64_t* in, size_t lines, bool split, V sum) {
   const D d;
   const size_t run = lines / kMaxWays * kLineWords;
+  const size_t gap = split ? run : hn::Lanes(d);
+  const size_t vectors = split ? 1 : kMaxWays;
   V other = hn::Zero(d);
-  for (size_t i = 0; i < run; i += hn::Lanes(d)) {
-    sum = hn::Xor(sum, hn::Xor(hn::Load(d, in + i), hn::Load(d, in + run + i)));
-    other = hn::Xor(other, hn::Xor(hn::Load(d, in + 2 * run + i), hn::Load(d, in + 3 * run + i)));
+  for (const uint64_t* at = in; at < in + vectors * run; at += vectors * hn::Lanes(d)) {
+    sum = hn::Xor(sum, hn::Xor(hn::Load(d, at), hn::Load(d, at + gap)));
+    other = hn::Xor(other, hn::Xor(hn::Load(d, at + 2 * gap), hn::Load(d, at + 3 * gap)));
   }
   for (size_t i = kMaxWays * run; i < lines * kLineWords; i += hn::Lanes(d)) {
     sum = hn::Xor(sum, hn::Load(d, in + i));
@@ -64,7 +66,7 @@ void repeat(const StreamPlan plan, int64_t times) {
   V sum = hn::Zero(d);
   for (int64_t i = 0; i < times; ++i) {
     combine<kWays, kInPlace, kNonTemporal>(in, out, plan.out_lines * kLineWords);
-    sum = read(in + combined * kLineWords, plan.in_lines - combined, sum);
+    sum = read(in + combined * kLineWords, plan.in_lines - combined, plan.split_reads, sum);
     asm volatile("" ::: "memory");
   }
   const uint64_t total = hn::ReduceSum(d, sum);

@@ -18,7 +18,9 @@ struct StreamPlan {
   /// `out` is read too, as an in-place kernel reads it.
   bool in_place;
   /// Use stores that bypass the cache.
-  bool non_temporal;
+  bool non_temporal = false;
+  /// Read several parts of `in` side by side, which suits main memory but not the caches.
+  bool split_reads = false;
 };
 
 /// Reads and writes each line of the plan once, `times` times over, with the CPU's widest vectors.

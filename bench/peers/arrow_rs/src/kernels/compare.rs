@@ -9,7 +9,7 @@ use arrow_select::filter::prep_null_mask_filter;
 
 use super::Binder;
 use crate::call::{Prepared, Result, call, call_then};
-use crate::request::{Input, Request, unsupported};
+use crate::request::{Input, Request};
 
 pub fn find(operation: &str) -> Option<Binder> {
     Some(match operation {
@@ -68,23 +68,32 @@ fn compare(
     if !a.array.data_type().is_nested() {
         return call(move || kernel(&a, &b));
     }
-    if a.is_scalar || b.is_scalar {
-        return Err(unsupported("a nested scalar"));
-    }
     // The kernels refuse nested types, and their docs point to this loop.
-    let order = a.order;
-    let (a, b) = (a.array, b.array);
+    let rows = if a.is_scalar { &b } else { &a }.array.len();
+    let (a_step, b_step) = (usize::from(!a.is_scalar), usize::from(!b.is_scalar));
     call(move || {
-        let comparator = make_comparator(a.as_ref(), b.as_ref(), order)?;
-        let values = BooleanBuffer::collect_bool(a.len(), |row| test(comparator(row, row)));
+        let comparator = make_comparator(a.array.as_ref(), b.array.as_ref(), a.order)?;
+        let test = |row| test(comparator(row * a_step, row * b_step));
         let nulls = match nulls {
             Nulls::Propagate => {
-                NullBuffer::union(a.logical_nulls().as_ref(), b.logical_nulls().as_ref())
+                NullBuffer::union(nulls_of(&a, rows).as_ref(), nulls_of(&b, rows).as_ref())
             }
             Nulls::Compare => None,
         };
-        Ok(BooleanArray::new(values, nulls))
+        Ok(BooleanArray::new(
+            BooleanBuffer::collect_bool(rows, test),
+            nulls,
+        ))
     })
+}
+
+fn nulls_of(input: &Input, rows: usize) -> Option<NullBuffer> {
+    let nulls = input.array.logical_nulls()?;
+    if input.is_scalar {
+        nulls.is_null(0).then(|| NullBuffer::new_null(rows))
+    } else {
+        Some(nulls)
+    }
 }
 
 fn compare_pairs(mut request: Request) -> Prepared {
