@@ -7,6 +7,7 @@ from statistics import geometric_mean
 
 from report.run import LANEWISE, PEERS, STREAM, Measurement, Run
 from report.targets import (
+    LARGE_ROWS,
     STREAM_MARGIN,
     Size,
     Verdict,
@@ -60,10 +61,14 @@ COLUMNS: dict[str, Callable[[Measurement], str]] = {
 }
 
 
+def _nominal_rows(m: Measurement) -> int:
+    return LARGE_ROWS if size_of(m) is Size.LARGE else m.rows
+
+
 def _groups(run: Run) -> dict[str, list[Measurement]]:
     """Headline cases apart from the sweep, so that their mean means the same in every run."""
     groups = defaultdict(list)
-    for m in sorted(run.measurements.values(), key=lambda m: m.rows):
+    for m in sorted(run.measurements.values(), key=_nominal_rows):
         kind = "Headline cases" if m.case in headline_cases() else "Sweep"
         rows = "large arrays" if size_of(m) is Size.LARGE else f"{m.rows} rows"
         groups[f"{kind}, {rows}"].append(m)
