@@ -1,5 +1,7 @@
 // The checks of an array that read its rows. After them no kernel can go out of bounds.
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "array/rows.h"
 #include "array/utf8.h"
@@ -94,6 +96,7 @@ Status check_map_keys(const Array& array) {
 
 Status check_union(const Array& array) {
   const UnionRows rows(array);
+  std::array<size_t, INT8_MAX + 1> last_rows{};
   for (size_t row = 0; row < array.length(); ++row) {
     const int field = array.type().field_of(rows.type_id(row));
     if (field < 0) return invalid_at(row, "unknown type id ", int{rows.type_id(row)});
@@ -101,6 +104,10 @@ Status check_union(const Array& array) {
     if (rows.child_row(row) >= limit) {
       return invalid_at(row, "union offset ", static_cast<int64_t>(rows.child_row(row)),
                         " is outside its child of ", limit, " rows");
+    }
+    const size_t last = std::exchange(last_rows[static_cast<size_t>(field)], rows.child_row(row));
+    if (rows.child_row(row) < last) {
+      return invalid_at(row, "union offsets fall from ", last, " to ", rows.child_row(row));
     }
   }
   return {};

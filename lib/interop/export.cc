@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -65,13 +64,21 @@ struct ExportedArray {
   std::vector<int64_t> data_sizes;
 };
 
+/// The type decides the extension keys. Where they agree with it, they keep their places.
 Metadata metadata_of(const Field& field) {
   Metadata metadata = field.metadata;
-  const bool named =
-      std::ranges::count(metadata, kExtensionNameKey, &Metadata::value_type::first) > 0;
-  if (!named && !field.type.extension_name().empty()) {
-    metadata.emplace_back(kExtensionNameKey, field.type.extension_name());
-    metadata.emplace_back(kExtensionMetadataKey, field.type.extension_metadata());
+  const std::string_view name = field.type.extension_name();
+  const std::string_view parameters = field.type.extension_metadata();
+  if (value_of(metadata, kExtensionNameKey) == name &&
+      (name.empty() || value_of(metadata, kExtensionMetadataKey) == parameters)) {
+    return metadata;
+  }
+  std::erase_if(metadata, [](const auto& entry) {
+    return entry.first == kExtensionNameKey || entry.first == kExtensionMetadataKey;
+  });
+  if (!name.empty()) {
+    metadata.emplace_back(kExtensionNameKey, name);
+    metadata.emplace_back(kExtensionMetadataKey, parameters);
   }
   return metadata;
 }

@@ -206,4 +206,9 @@ std::string encode_metadata(const Metadata& metadata) {
   return encoded;
 }
 
+std::string_view value_of(const Metadata& metadata, std::string_view key) {
+  const auto found = std::ranges::find(metadata, key, &Metadata::value_type::first);
+  return found == metadata.end() ? std::string_view() : found->second;
+}
+
 }  // namespace lanewise::detail

@@ -20,6 +20,9 @@ std::string format_of(const DataType& type);
 Result<Metadata> decode_metadata(const char* encoded);
 std::string encode_metadata(const Metadata& metadata);
 
+/// Empty if there is no such key.
+std::string_view value_of(const Metadata& metadata, std::string_view key);
+
 inline constexpr std::string_view kExtensionNameKey = "ARROW:extension:name";
 inline constexpr std::string_view kExtensionMetadataKey = "ARROW:extension:metadata";
 

@@ -12,12 +12,17 @@ namespace lanewise {
 namespace detail {
 namespace {
 
+template <class CStruct>
+bool is_live(const CStruct* c) {
+  return c != nullptr && c->release != nullptr;
+}
+
 /// Takes a C struct over from its producer, and releases it when it goes.
 template <class CStruct>
 class Adopted {
  public:
   explicit Adopted(CStruct* source) {
-    if (source == nullptr || source->release == nullptr) return;
+    if (!is_live(source)) return;
     value_ = *source;
     source->release = nullptr;
   }
@@ -37,16 +42,26 @@ Failure invalid(const Parts&... parts) {
   return failure(ErrorCode::kInvalid, parts...);
 }
 
-/// Puts the field's name before an error, so that it ends up with the whole path.
+/// Where a struct hangs from its parent: the index of a child, or one of these.
+constexpr size_t kRoot = SIZE_MAX;
+constexpr size_t kDictionary = SIZE_MAX - 1;
+
+std::string label_of(std::string_view name, size_t place) {
+  if (place == kDictionary) return "dictionary: ";
+  if (!name.empty()) return text("field '", name, "': ");
+  return place == kRoot ? "" : text("child ", place, ": ");
+}
+
+/// Puts the field's label before an error, so that it ends up with the whole path.
 template <class T>
-Result<T> in_field(std::string_view name, Result<T> result) {
-  if (!result && !name.empty()) result.error().message.insert(0, text("field '", name, "': "));
+Result<T> in_field(std::string_view name, size_t place, Result<T> result) {
+  if (!result) result.error().message.insert(0, label_of(name, place));
   return result;
 }
 
 template <class CStruct>
 Status check_usable(const CStruct* c, const char* kind) {
-  if (c == nullptr || c->release == nullptr) return invalid("the ", kind, " is null or released");
+  if (!is_live(c)) return invalid("the ", kind, " is null or released");
   if (c->n_children < 0 || (c->n_children > 0 && c->children == nullptr)) {
     return invalid("the ", kind, " has no list of its ", c->n_children, " children");
   }
@@ -55,18 +70,16 @@ Status check_usable(const CStruct* c, const char* kind) {
 
 class SchemaImporter {
  public:
-  Result<Field> import(const ArrowSchema* schema, size_t level = 1) {
-    LANEWISE_TRY(check_usable(schema, "schema"));
-    const std::string_view name = schema->name != nullptr ? schema->name : "";
-    LANEWISE_LET(type, in_field(name, import_type(*schema, level)));
-    LANEWISE_LET(metadata, in_field(name, decode_metadata(schema->metadata)));
-    const auto value_of = [&](std::string_view key) {
-      const auto found = std::ranges::find(metadata, key, &Metadata::value_type::first);
-      return found == metadata.end() ? std::string() : found->second;
-    };
-    if (std::string extension = value_of(kExtensionNameKey); !extension.empty()) {
-      type = DataType::extension(std::move(type), std::move(extension),
-                                 value_of(kExtensionMetadataKey));
+  Result<Field> import(const ArrowSchema* schema, size_t place = kRoot, size_t level = 1) {
+    const bool has_name = is_live(schema) && schema->name != nullptr;
+    const std::string_view name = has_name ? schema->name : "";
+    LANEWISE_TRY(in_field(name, place, check_usable(schema, "schema")));
+    LANEWISE_LET(type, in_field(name, place, import_type(*schema, level)));
+    LANEWISE_LET(metadata, in_field(name, place, decode_metadata(schema->metadata)));
+    if (const std::string_view extension = value_of(metadata, kExtensionNameKey);
+        !extension.empty()) {
+      type = DataType::extension(std::move(type), std::string(extension),
+                                 std::string(value_of(metadata, kExtensionMetadataKey)));
     }
     return Field{std::string(name), std::move(type), (schema->flags & ARROW_FLAG_NULLABLE) != 0,
                  std::move(metadata)};
@@ -79,14 +92,14 @@ class SchemaImporter {
     if (!seen_.insert(&schema).second) return invalid("the schema is the child of two parents");
     if (schema.format == nullptr) return invalid("the format is null");
     std::vector<Field> fields;
-    for (int64_t i = 0; i < schema.n_children; ++i) {
-      LANEWISE_LET(child, import(schema.children[i], level + 1));
+    for (size_t i = 0; i < static_cast<size_t>(schema.n_children); ++i) {
+      LANEWISE_LET(child, import(schema.children[i], i, level + 1));
       fields.push_back(std::move(child));
     }
     LANEWISE_LET(type, parse_format(schema.format, std::move(fields),
                                     (schema.flags & ARROW_FLAG_MAP_KEYS_SORTED) != 0));
     if (schema.dictionary != nullptr) {
-      LANEWISE_LET(values, import(schema.dictionary, level + 1));
+      LANEWISE_LET(values, import(schema.dictionary, kDictionary, level + 1));
       type = DataType::dictionary(type, std::move(values),
                                   (schema.flags & ARROW_FLAG_DICTIONARY_ORDERED) != 0);
     }
@@ -102,8 +115,8 @@ struct ArrayImporter {
   Validation validation;
   MemoryPool* pool;
 
-  Result<Array> import(const ArrowArray* c, const Field& field) const {
-    return in_field(field.name, import_rows(c, field.type));
+  Result<Array> import(const ArrowArray* c, const Field& field, size_t place = kRoot) const {
+    return in_field(field.name, place, import_rows(c, field.type));
   }
 
  private:
@@ -179,9 +192,11 @@ struct ArrayImporter {
                         : (layout == Layout::kBytes ? load<int32_t>(buffers[0], rows)
                                                     : load<int64_t>(buffers[0], rows));
       }
-      if (size < 0)
-        return invalid("buffer ", i + (has_validity_buffer(parts.type.id()) ? 1 : 0),
-                       " would have a negative or impossible size");
+      const size_t number = i + (has_validity_buffer(parts.type.id()) ? 1 : 0);
+      if (size < 0) return invalid("buffer ", number, " would have a negative or impossible size");
+      if (buffers[i] == nullptr && size > 0 && parts.length > 0) {
+        return invalid("buffer ", number, " is null, but needs ", size, " bytes");
+      }
       parts.buffers.emplace_back(buffers[i], buffers[i] != nullptr ? static_cast<size_t>(size) : 0,
                                  owner);
     }
@@ -200,7 +215,8 @@ struct ArrayImporter {
       return invalid(parts.type, " needs ", expected, " children, got ", c.n_children);
     }
     for (size_t i = 0; i < fields.size(); ++i) {
-      LANEWISE_LET(child, import(is_dictionary ? c.dictionary : c.children[i], fields[i]));
+      LANEWISE_LET(child, is_dictionary ? import(c.dictionary, fields[i], kDictionary)
+                                        : import(c.children[i], fields[i], i));
       parts.children.push_back(std::move(child));
     }
     return {};

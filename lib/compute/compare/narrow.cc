@@ -90,7 +90,7 @@ Result<std::optional<Array>> decoded(const Side& side, MemoryPool* pool) {
   const bool is_cheap =
       layout == Layout::kBoolean || layout == Layout::kPrimitive || layout == Layout::kByteViews;
   if (!is_cheap || values.length() > kMaxIndexedRows) return std::nullopt;
-  LANEWISE_LET(plain, decode(*side.array, pool));
+  LANEWISE_LET(plain, decode(*side.array, values, pool));
   return std::move(plain);
 }
 

@@ -121,8 +121,7 @@ Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryP
   });
 }
 
-Result<Array> decode(const Array& encoded, MemoryPool* pool) {
-  const Array& values = encoded.children().back();
+Result<Array> decode(const Array& encoded, const Array& values, MemoryPool* pool) {
   LANEWISE_TRY(check_indexable(values.length()));
   const bool has_keys = encoded.type().id() == TypeId::kDictionary;
   LANEWISE_LET(rows, has_keys ? safe_indices(key_array(encoded), pool)

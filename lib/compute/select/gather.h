@@ -30,8 +30,8 @@ Result<UInt32Array> safe_indices(const Array& indices, MemoryPool* pool);
 /// The same after checking them against `length`.
 Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryPool* pool);
 
-/// The value of each row of a dictionary or run-end array.
-Result<Array> decode(const Array& encoded, MemoryPool* pool);
+/// The value of each row of a dictionary or run-end array, from its `values` or as many others.
+Result<Array> decode(const Array& encoded, const Array& values, MemoryPool* pool);
 
 /// Whether each row is just a slot in each buffer, so that a selection of rows shares the rest.
 constexpr bool selects_by_slots(Layout layout) {

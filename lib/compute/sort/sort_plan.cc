@@ -1,0 +1,112 @@
+#include "compute/sort/sort_plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "array/rows.h"
+#include "base/errors.h"
+#include "compute/select/gather.h"
+#include "compute/sort/variable_keys.h"
+#include "lanewise/compute/sort.h"
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/convert.h"
+#include "span/sort/value_keys.h"
+
+namespace lanewise::detail {
+
+Status SortPlan::add(const Array& column, Signs signs) {
+  if (column.type().id() == TypeId::kNull) return {};
+  span::BitSpan validity = column.validity().bits();
+  if (has_hidden_nulls(column)) {
+    LANEWISE_LET(logical, column.logical_validity(pool_));
+    validity = logical.bits();
+    held_.push_back(std::move(logical).release());
+  }
+  if (span::all(validity)) validity = {};
+
+  const size_t index = levels_.size();
+  levels_.push_back({validity, signs.null < 0, nullptr, signs.direction < 0, 0});
+  if (column.type().id() == TypeId::kStruct) {
+    for (size_t i = 0; i < column.children().size(); ++i)
+      LANEWISE_TRY(add(column_of(column, i), signs.inner()));
+  } else {
+    LANEWISE_LET(keys, keys_of(column, signs));
+    levels_[index].keys = keys_.emplace_back(std::move(keys)).get();
+  }
+  levels_[index].after_nulls = levels_.size();
+  return {};
+}
+
+Result<std::unique_ptr<SortKeys>> SortPlan::keys_of(const Array& column, Signs signs) {
+  const DataType& type = column.type();
+  if (is_bytes(type.id())) return make_bytes_keys(column);
+  if (is_list(type.id())) return list_keys(column, signs);
+  if (type.layout() == Layout::kPrimitive) {
+    return std::make_unique<ValueKeys>(type.value_type(), slot_bytes(column, slot_width(type)),
+                                       signs.floats);
+  }
+  LANEWISE_LET(integers, as_integers(column, signs));
+  held_.push_back(integers.buffer(0));
+  return keys_of(integers, signs);
+}
+
+Result<std::unique_ptr<SortKeys>> SortPlan::list_keys(const Array& column, Signs signs) {
+  // Only the items that this slice covers.
+  const ListRanges ranges(column);
+  size_t first = column.children()[0].length();
+  size_t end = 0;
+  for (size_t row = 0; row < column.length(); ++row) {
+    first = std::min(first, ranges[row].start);
+    end = std::max(end, ranges[row].start + ranges[row].size);
+  }
+  LANEWISE_LET(ranks, ascending_ranks(column.children()[0].slice(first, end - first), signs));
+  held_.push_back(ranks.buffer(0));
+  return make_list_keys(column, ranks.values(), first);
+}
+
+Result<UInt32Array> SortPlan::ascending_ranks(const Array& values, Signs signs) const {
+  // Descending will reverse these ranks, nulls and all.
+  return rank(values,
+              {.nulls_first = signs.inner_null * signs.direction < 0, .floats = signs.floats},
+              pool_);
+}
+
+Result<Array> SortPlan::as_integers(const Array& column, Signs signs) const {
+  if (is_encoded(column.type().id())) return encoded_ranks(column, signs);
+  if (is_union(column.type().id())) return union_ranks(column, signs);
+  LANEWISE_LET(bytes, allocate_flat(TypeId::kUInt8, column.length(), false, pool_));
+  (void)span::bits_to_bytes(bits_of(column), {fresh<uint8_t>(bytes.buffer(0)), column.length()});
+  return std::move(bytes);
+}
+
+Result<Array> SortPlan::encoded_ranks(const Array& column, Signs signs) const {
+  const Array& values = column.children().back();
+  if (values.length() / 2 > column.length()) {
+    // Most of the values are not used by this slice.
+    LANEWISE_LET(plain, decode(column, values, pool_));
+    return ascending_ranks(plain, signs);
+  }
+  LANEWISE_LET(ranks, ascending_ranks(values, signs));
+  return decode(column, ranks, pool_);
+}
+
+Result<Array> SortPlan::union_ranks(const Array& column, Signs signs) const {
+  const bool is_sparse = column.type().id() == TypeId::kSparseUnion;
+  std::vector<UInt32Array> ranks;
+  for (size_t i = 0; i < column.children().size(); ++i) {
+    LANEWISE_LET(of_child,
+                 ascending_ranks(is_sparse ? column_of(column, i) : column.children()[i], signs));
+    ranks.push_back(std::move(of_child));
+  }
+  LANEWISE_LET(keys, allocate_flat(TypeId::kUInt64, column.length(), false, pool_));
+  const UnionRows rows(column);
+  for (size_t row = 0; row < column.length(); ++row) {
+    const int8_t id = rows.type_id(row);
+    const uint32_t rank = ranks[static_cast<size_t>(column.type().field_of(id))]
+                              .values()[is_sparse ? row : rows.child_row(row)];
+    fresh<uint64_t>(keys.buffer(0))[row] = uint64_t{static_cast<uint8_t>(id)} << 32 | rank;
+  }
+  return std::move(keys);
+}
+
+}  // namespace lanewise::detail

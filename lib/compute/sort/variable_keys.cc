@@ -1,0 +1,117 @@
+#include "compute/sort/variable_keys.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "array/rows.h"
+#include "compute/order/bytes_order.h"
+
+namespace lanewise::detail {
+namespace {
+
+size_t common_prefix(std::string_view a, std::string_view b) {
+  const size_t size = std::min(a.size(), b.size());
+  // Most rows share all that the rows before them did.
+  if (std::memcmp(a.data(), b.data(), size) == 0) return size;
+  return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+/// A key is the seven bytes from `depth`, then how many are left, counting up to eight. So "a" is
+/// before "a\0", and tied rows either all end in this key or all go on.
+template <class Bytes>
+class BytesKeys final : public SortKeys {
+ public:
+  explicit BytesKeys(Bytes bytes) : bytes_(bytes) {}
+
+  void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override {
+    const Bytes bytes = bytes_;
+    for (size_t i = 0; i < rows.count; ++i) {
+      std::string_view text = bytes[rows[i]];
+      const char* end = readable_end(bytes, text);
+      text.remove_prefix(depth);
+      out[i] =
+          ((leading_word(text, end) & ~uint64_t{0xFF}) | std::min(text.size(), kKeyBytes + 1)) ^
+          flip;
+    }
+  }
+
+  // Skips the rest of a prefix that all of the rows share.
+  [[nodiscard]] std::optional<size_t> next_depth(SortRows rows, size_t depth) const override {
+    depth += kKeyBytes;
+    const std::string_view first = bytes_[rows[0]];
+    if (first.size() <= depth) return std::nullopt;
+    std::string_view shared = first.substr(depth);
+    bool same_sizes = true;
+    for (size_t i = 1; i < rows.count && !shared.empty(); ++i) {
+      const std::string_view text = bytes_[rows[i]];
+      same_sizes = same_sizes && text.size() == first.size();
+      shared = shared.substr(0, common_prefix(shared, text.substr(depth)));
+    }
+    if (same_sizes && depth + shared.size() == first.size()) return std::nullopt;
+    return depth + shared.size();
+  }
+
+  [[nodiscard]] int compare(size_t left, size_t right) const override {
+    return compare_bytes(bytes_, left, bytes_, right);
+  }
+
+ private:
+  static constexpr size_t kKeyBytes = 7;
+
+  Bytes bytes_;
+};
+
+/// A key is the ranks of the two items from `depth`, with 0 for those past the end.
+class ListKeys final : public SortKeys {
+ public:
+  ListKeys(const Array& array, std::span<const uint32_t> ranks, size_t first_item)
+      : ranges_(array), ranks_(ranks), first_item_(first_item) {}
+
+  void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override {
+    for (size_t i = 0; i < rows.count; ++i) {
+      const std::span<const uint32_t> items = items_of(rows[i]);
+      const auto rank = [&](size_t index) -> uint64_t {
+        return index < items.size() ? items[index] : 0;
+      };
+      out[i] = (rank(depth) << 32 | rank(depth + 1)) ^ flip;
+    }
+  }
+
+  [[nodiscard]] std::optional<size_t> next_depth(SortRows rows, size_t depth) const override {
+    if (items_of(rows[0]).size() < depth + 2) return std::nullopt;
+    return depth + 2;
+  }
+
+  [[nodiscard]] int compare(size_t left, size_t right) const override {
+    const std::span<const uint32_t> a = items_of(left);
+    const std::span<const uint32_t> b = items_of(right);
+    const auto [x, y] = std::ranges::mismatch(a, b);
+    return x != a.end() && y != b.end() ? sign_of_difference(*x, *y)
+                                        : sign_of_difference(a.size(), b.size());
+  }
+
+ private:
+  [[nodiscard]] std::span<const uint32_t> items_of(size_t row) const {
+    const RowRange range = ranges_[row];
+    return ranks_.subspan(range.start - first_item_, range.size);
+  }
+
+  ListRanges ranges_;
+  std::span<const uint32_t> ranks_;
+  size_t first_item_;
+};
+
+}  // namespace
+
+std::unique_ptr<SortKeys> make_bytes_keys(const Array& array) {
+  return visit_bytes(array, []<class Bytes>(Bytes bytes) -> std::unique_ptr<SortKeys> {
+    return std::make_unique<BytesKeys<Bytes>>(bytes);
+  });
+}
+
+std::unique_ptr<SortKeys> make_list_keys(const Array& array, std::span<const uint32_t> ranks,
+                                         size_t first_item) {
+  return std::make_unique<ListKeys>(array, ranks, first_item);
+}
+
+}  // namespace lanewise::detail

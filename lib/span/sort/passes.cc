@@ -1,0 +1,189 @@
+#include "span/sort/passes.h"
+
+#include <array>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/sort/passes.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+using Words = Vec<uint64_t>;
+constexpr Tag<uint64_t> kWords;
+
+/// Calls `step(start, count)` on each vector of `length` words; only the last may be partial.
+template <class Step>
+HWY_INLINE void for_each_step(size_t length, Step step) {
+  const size_t lanes = hn::Lanes(kWords);
+  size_t start = 0;
+  HWY_UNROLL(2)
+  for (; start + lanes <= length; start += lanes) step(start, lanes);
+  if (start < length) step(start, length - start);
+}
+
+HWY_INLINE Words load_or(Words otherwise, const uint64_t* data, size_t count) {
+  return count == hn::Lanes(kWords) ? hn::LoadU(kWords, data)
+                                    : hn::LoadNOr(otherwise, kWords, data, count);
+}
+
+template <class D>
+HWY_INLINE void store_some(D d, hn::Vec<D> v, void* out, size_t count) {
+  if (count == hn::Lanes(d)) return store_vector(d, v, out);
+  if constexpr (!kIsScalar) {
+    const hn::Repartition<uint8_t, D> bytes;
+    hn::StoreN(hn::BitCast(bytes, v), bytes, bytes_of(out), count * sizeof(hn::TFromD<D>));
+  }
+}
+
+HWY_INLINE Words load_rows(SortRows rows, size_t start, size_t count) {
+  if (rows.items == nullptr) return hn::Add(hn::Iota(kWords, 0), splat<uint64_t>(start));
+  return hn::And(load_or(hn::Zero(kWords), rows.items + start, count),
+                 splat<uint64_t>(rows.row_mask));
+}
+
+KeySurvey survey_keys(std::span<const uint64_t> keys) {
+  const Words first = splat<uint64_t>(keys[0]);
+  Words least = first;
+  Words greatest = first;
+  size_t falls = 0;
+  for_each_step(keys.size() - 1, [&](size_t start, size_t count) LANEWISE_LAMBDA {
+    const Words key = load_or(first, &keys[start + 1], count);
+    least = hn::Min(least, key);
+    greatest = hn::Max(greatest, key);
+    falls += hn::CountTrue(kWords, hn::Lt(key, load_or(first, &keys[start], count)));
+  });
+  return {hn::ReduceMin(kWords, least), hn::ReduceMax(kWords, greatest), falls == 0,
+          falls == keys.size() - 1};
+}
+
+void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, uint64_t* out) {
+  for_each_step(rows.count, [&](size_t start, size_t count) LANEWISE_LAMBDA {
+    const Words key =
+        hn::Sub(load_or(hn::Zero(kWords), keys + start, count), splat<uint64_t>(least));
+    const Words lead = hn::AndNot(splat<uint64_t>(rows.row_mask), hn::ShiftLeftSame(key, shift));
+    store_some(kWords, hn::Or(lead, load_rows(rows, start, count)), out + start, count);
+  });
+}
+
+void unpack_rows(SortRows rows, uint32_t* out) {
+  const hn::Rebind<uint32_t, Tag<uint64_t>> narrow;
+  for_each_step(rows.count, [&](size_t start, size_t count) LANEWISE_LAMBDA {
+    store_some(narrow, hn::TruncateTo(narrow, load_rows(rows, start, count)), out + start, count);
+  });
+}
+
+size_t find_tie(std::span<const uint64_t> items, int bits) {
+  const uint64_t lead = ~low_bits(static_cast<size_t>(64 - bits));
+  size_t start = 0;
+  for (; start + hn::Lanes(kWords) < items.size(); start += hn::Lanes(kWords)) {
+    const Words differences =
+        hn::Xor(hn::LoadU(kWords, &items[start]), hn::LoadU(kWords, &items[start + 1]));
+    const auto ties = hn::Eq(hn::And(differences, splat<uint64_t>(lead)), hn::Zero(kWords));
+    if (!hn::AllFalse(kWords, ties)) return start + hn::FindKnownFirstTrue(kWords, ties);
+  }
+  for (; start + 1 < items.size(); ++start) {
+    if (((items[start] ^ items[start + 1]) & lead) == 0) return start;
+  }
+  return items.size();
+}
+
+/// A bound that at least `wanted` of the keys do not exceed, and few more unless they tie.
+uint64_t bisect_bound(std::span<const uint64_t> keys, size_t wanted) {
+  const KeySurvey survey = survey_keys(keys);
+  uint64_t low = survey.least;
+  uint64_t high = survey.greatest;
+  while (low < high) {
+    // Moving each end to an actual key ends the search quickly when there are few distinct ones.
+    const Words middle = splat<uint64_t>(low + (high - low) / 2);
+    Words below = splat<uint64_t>(low);
+    Words above = splat<uint64_t>(high);
+    size_t within = 0;
+    for_each_step(keys.size(), [&](size_t start, size_t count) LANEWISE_LAMBDA {
+      const Words key = load_or(splat<uint64_t>(high), &keys[start], count);
+      const auto is_within = hn::Le(key, middle);
+      within += hn::CountTrue(kWords, is_within);
+      below = hn::MaskedMaxOr(below, is_within, below, key);
+      above = hn::MaskedMinOr(above, hn::Not(is_within), above, key);
+    });
+    if (within < wanted) {
+      low = hn::ReduceMin(kWords, above);
+    } else {
+      high = hn::ReduceMax(kWords, below);
+      if (within <= wanted + wanted / 8) break;
+    }
+  }
+  return high;
+}
+
+// Deals the keys into twice as many groups as are wanted. A bound on enough of the groups' minima
+// is a bound on as many keys, and about 1.4 times as many pass it.
+uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
+  constexpr size_t kMostGroups = 2048;
+  const size_t groups = (2 * wanted + kWordBits - 1) / kWordBits * kWordBits;
+  if (groups > kMostGroups || keys.size() < 2 * groups) return bisect_bound(keys, wanted);
+  alignas(64) std::array<uint64_t, kMostGroups> minima;
+  for_each_step(groups, [&](size_t i, size_t /*count*/) LANEWISE_LAMBDA {
+    hn::StoreU(hn::LoadU(kWords, &keys[i]), kWords, &minima[i]);
+  });
+  for (size_t first = groups; first < keys.size(); first += groups) {
+    for_each_step(
+        smaller(groups, keys.size() - first), [&](size_t i, size_t count) LANEWISE_LAMBDA {
+          const Words least = hn::LoadU(kWords, &minima[i]);
+          hn::StoreU(hn::Min(least, load_or(least, &keys[first + i], count)), kWords, &minima[i]);
+        });
+  }
+  return bisect_bound({minima.data(), groups}, wanted);
+}
+
+size_t keep_least(uint64_t* keys, SortRows rows, size_t wanted, uint64_t* out) {
+  const uint64_t bound = find_bound({keys, rows.count}, wanted);
+  size_t kept = 0;
+  const auto keep = [&](size_t index) LANEWISE_LAMBDA {
+    out[kept] = rows[index];
+    keys[kept++] = keys[index];
+  };
+  size_t start = 0;
+  for (; start + kWordBits <= rows.count; start += kWordBits) {
+    uint64_t word = word_where(kWords, [&](size_t lane) LANEWISE_LAMBDA {
+      return hn::Le(hn::LoadU(kWords, keys + start + lane), splat<uint64_t>(bound));
+    });
+    for (; word != 0; word &= word - 1) keep(start + static_cast<size_t>(std::countr_zero(word)));
+  }
+  for (; start < rows.count; ++start) {
+    if (keys[start] <= bound) keep(start);
+  }
+  return kept;
+}
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+
+KeySurvey survey_keys(std::span<const uint64_t> keys) {
+  return LANEWISE_DISPATCH(survey_keys)(keys);
+}
+
+void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, uint64_t* out) {
+  LANEWISE_DISPATCH(pack_items)(keys, rows, least, shift, out);
+}
+
+void unpack_rows(SortRows rows, uint32_t* out) { LANEWISE_DISPATCH(unpack_rows)(rows, out); }
+
+size_t keep_least(uint64_t* keys, SortRows rows, size_t wanted, uint64_t* out) {
+  return LANEWISE_DISPATCH(keep_least)(keys, rows, wanted, out);
+}
+
+size_t find_tie(std::span<const uint64_t> items, int bits) {
+  return LANEWISE_DISPATCH(find_tie)(items, bits);
+}
+
+}  // namespace lanewise::detail
+#endif

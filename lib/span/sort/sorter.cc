@@ -1,0 +1,194 @@
+#include "span/sort/sorter.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/words.h"
+
+namespace lanewise::detail {
+namespace {
+
+/// Rows that are equal so far, and belong at `start` of the output.
+struct Range {
+  uint64_t* items;
+  uint64_t* spare;
+  size_t start;
+  size_t count;
+  /// If not, `items` is not written yet, and the rows are 0, 1, 2 and so on.
+  bool is_listed = true;
+
+  [[nodiscard]] Range part(size_t first, size_t size) const {
+    return {items + first, spare + first, start + first, size};
+  }
+};
+
+/// Where in the order a range's rows may first differ.
+struct Place {
+  size_t level;
+  /// Unset before the level's nulls are set apart.
+  std::optional<size_t> depth = std::nullopt;
+};
+
+class Sorter {
+ public:
+  explicit Sorter(const SortJob& job)
+      : job_(job),
+        row_bits_(static_cast<int>(std::bit_width(job.length - 1))),
+        row_mask_(low_bits(static_cast<size_t>(row_bits_))) {}
+
+  void sort(Range range, Place place, size_t nesting) const {
+    if (range.count == 0 || range.start >= job_.out.size()) return;
+    while (place.level < job_.levels.size()) {
+      if (range.count <= kFewRows || nesting > kDeepest)
+        return sort_by_comparing(range, place.level);
+      const SortLevel& level = job_.levels[place.level];
+      if (!place.depth) {
+        if (level.validity.data != nullptr) range = set_nulls_apart(range, level, nesting);
+        if (range.count == 0 || range.start >= job_.out.size()) return;
+        place = level.keys != nullptr ? Place{place.level, 0} : Place{place.level + 1};
+        continue;
+      }
+      level.keys->write(rows_of(range), *place.depth, level.descending ? ~uint64_t{0} : 0,
+                        range.spare);
+      if (const size_t wanted = job_.out.size() - range.start; wanted < range.count / 4) {
+        range.count = keep_least(range.spare, rows_of(range), wanted, range.items);
+        range.is_listed = true;
+      }
+      const KeySurvey survey = survey_keys({range.spare, range.count});
+      if (survey.least != survey.greatest) return sort_by_keys(range, place, survey, nesting);
+      place = after_key(range, place);
+    }
+    emit(range);
+    if (job_.ties.data != nullptr)
+      span::fill_bits(job_.ties.subspan(range.start + 1, range.count - 1), true);
+  }
+
+ private:
+  /// So few rows are quicker to compare than to make keys for.
+  static constexpr size_t kFewRows = 3;
+  /// Input that keeps splitting off a few rows at a time is left to comparisons, which bounds both
+  /// the stack and the time.
+  static constexpr size_t kDeepest = 32;
+
+  [[nodiscard]] SortRows rows_of(const Range& range) const {
+    return {range.is_listed ? range.items : nullptr, range.count, row_mask_};
+  }
+
+  void emit(Range range) const {
+    range.count = std::min(range.count, job_.out.size() - range.start);
+    unpack_rows(rows_of(range), job_.out.data() + range.start);
+  }
+
+  [[nodiscard]] Place after_key(const Range& tied, Place place) const {
+    const std::optional<size_t> depth =
+        job_.levels[place.level].keys->next_depth(rows_of(tied), *place.depth);
+    return {depth ? place.level : place.level + 1, depth};
+  }
+
+  /// Sorts the nulls, and returns the other rows.
+  [[nodiscard]] Range set_nulls_apart(const Range& range, const SortLevel& level,
+                                      size_t nesting) const {
+    // Each row is written to both lists, and only its own list grows.
+    const SortRows rows = rows_of(range);
+    const span::BitSpan validity = level.validity;
+    const size_t first_is_null = level.nulls_first ? 1 : 0;
+    size_t leading = 0;
+    for (size_t i = 0; i < rows.count; ++i) {
+      const size_t row = rows[i];
+      range.items[leading] = row;
+      range.spare[i - leading] = row;
+      leading += static_cast<size_t>(validity[row]) ^ first_is_null;
+    }
+    std::copy_n(range.spare, rows.count - leading, range.items + leading);
+    Range nulls = range.part(0, leading);
+    Range values = range.part(leading, rows.count - leading);
+    if (!level.nulls_first) std::swap(nulls, values);
+    sort(nulls, {level.after_nulls}, nesting + 1);
+    return values;
+  }
+
+  /// The keys are in `range.spare`.
+  void sort_by_keys(Range range, Place place, const KeySurvey& survey, size_t nesting) const {
+    const auto key_bits = static_cast<int>(std::bit_width(survey.greatest - survey.least));
+    pack_items(range.spare, rows_of(range), survey.least, 64 - key_bits, range.items);
+    range.is_listed = true;
+    SortedItems sorted{range.items, std::min(key_bits, 64 - row_bits_)};
+    // Reversing is stable only if no rows tie, and they might once their keys are cut short.
+    if (survey.always_falls && find_tie({range.items, range.count}, sorted.bits) == range.count) {
+      std::reverse(range.items, range.items + range.count);
+    } else if (!survey.never_falls) {
+      sorted = sort_items(range.items, range.spare, range.count, sorted.bits);
+    }
+    if (sorted.items != range.items) std::swap(range.items, range.spare);
+    emit(range);
+
+    const bool is_exact = sorted.bits == key_bits;
+    const bool is_last =
+        place.level + 1 == job_.levels.size() && job_.levels[place.level].keys->has_one_key();
+    if (is_exact && is_last && job_.ties.data == nullptr) return;
+    const int ignored = 64 - sorted.bits;
+    for (size_t end = 0; end < range.count && range.start + end < job_.out.size();) {
+      const size_t first = end + find_tie({range.items + end, range.count - end}, sorted.bits);
+      if (first == range.count) break;
+      end = first + 2;
+      while (end < range.count && range.items[end] >> ignored == range.items[first] >> ignored)
+        ++end;
+      const Range tied = range.part(first, end - first);
+      sort(tied, is_exact ? after_key(tied, place) : place, nesting + 1);
+    }
+  }
+
+  [[nodiscard]] int compare(size_t left, size_t right, size_t index) const {
+    while (index < job_.levels.size()) {
+      const SortLevel& level = job_.levels[index++];
+      if (level.validity.data != nullptr) {
+        const bool is_valid = level.validity[left];
+        if (is_valid != level.validity[right]) return is_valid == level.nulls_first ? 1 : -1;
+        if (!is_valid) {
+          index = level.after_nulls;
+          continue;
+        }
+      }
+      const int answer = level.keys != nullptr ? level.keys->compare(left, right) : 0;
+      if (answer != 0) return level.descending ? -answer : answer;
+    }
+    return 0;
+  }
+
+  void sort_by_comparing(const Range& range, size_t level) const {
+    const SortRows rows = rows_of(range);
+    uint64_t* sorted = range.spare;
+    for (size_t i = 0; i < rows.count; ++i) sorted[i] = rows[i];
+    if (rows.count == 2) {
+      const size_t first = compare(sorted[0], sorted[1], level) > 0 ? 1 : 0;
+      sorted[0] = rows[first];
+      sorted[1] = rows[1 - first];
+    } else {
+      std::sort(sorted, sorted + rows.count, [&](size_t left, size_t right) {
+        const int answer = compare(left, right, level);
+        return answer != 0 ? answer < 0 : left < right;
+      });
+    }
+    for (size_t i = 0; i < std::min(rows.count, job_.out.size() - range.start); ++i) {
+      store(job_.out.data(), range.start + i, static_cast<uint32_t>(sorted[i]));
+      if (job_.ties.data != nullptr && i > 0)
+        job_.ties.set(range.start + i, compare(sorted[i - 1], sorted[i], level) == 0);
+    }
+  }
+
+  const SortJob& job_;
+  int row_bits_;
+  uint64_t row_mask_;
+};
+
+}  // namespace
+
+void run_sort(const SortJob& job) {
+  const size_t count = job.scratch.size() / 2;
+  Sorter(job).sort({job.scratch.data(), job.scratch.data() + count, 0, count, job.is_listed}, {0},
+                   0);
+}
+
+}  // namespace lanewise::detail

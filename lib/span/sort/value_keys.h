@@ -1,0 +1,31 @@
+// The sort keys of fixed-width values.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "lanewise/base/order.h"
+#include "lanewise/base/value_type.h"
+#include "span/sort/sorter.h"
+
+namespace lanewise::detail {
+
+/// One key for each 8 bytes of a value.
+class ValueKeys final : public SortKeys {
+ public:
+  ValueKeys(ValueType type, const void* values, FloatOrder floats)
+      : type_(type), values_(values), floats_(floats) {}
+
+  void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override;
+  [[nodiscard]] bool has_one_key() const override { return width_of(type_) <= sizeof(uint64_t); }
+  [[nodiscard]] std::optional<size_t> next_depth(SortRows rows, size_t depth) const override;
+  [[nodiscard]] int compare(size_t left, size_t right) const override;
+
+ private:
+  ValueType type_;
+  const void* values_;
+  FloatOrder floats_;
+};
+
+}  // namespace lanewise::detail
