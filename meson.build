@@ -1,7 +1,13 @@
 project('lanewise', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.3',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'],
+  default_options: [
+    'cpp_std=c++20',
+    'optimization=2',
+    'debug=false',
+    'b_ndebug=true',
+    'warning_level=2',
+  ],
 )
 
 hwy_dep = dependency('libhwy', version: '>=1.2', include_type: 'system')
@@ -17,8 +23,17 @@ foreach part : ['tests', 'benchmarks', 'demo']
   wanted += {part: get_option(part).disable_auto_if(meson.is_subproject()).allowed()}
 endforeach
 
+if get_option('peers').enabled()
+  subdir('bench/peers')
+endif
 if wanted['tests']
   subdir('tests')
+endif
+if wanted['benchmarks']
+  subdir('bench')
+endif
+if wanted['demo']
+  subdir('tools/demo')
 endif
 
 summary({'targets': lanewise_targets} + wanted + {'peers': get_option('peers').enabled()},

@@ -120,3 +120,5 @@ lanewise_dep = declare_dependency(
   compile_args: lanewise_public_args,
   dependencies: expected_dep,
 )
+
+subdir('install')
