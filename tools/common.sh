@@ -76,6 +76,14 @@ configure() {
 # compile NAME TARGET...
 compile() { ninja -C "$root/build/$1" -j "$jobs" "${@:2}" >&2; }
 
+# build_with COMPILER "PACKAGE..." ARG...: compiles and links as a caller would, by pkg-config.
+build_with() {
+  local text flags
+  text=$(pkg-config --cflags --libs "$2")
+  read -ra flags <<<"$text ${LDFLAGS-}"
+  "$1" -std=c++20 "${@:3}" "${flags[@]}"
+}
+
 # install_packages NAME...: installs the Debian packages that are missing.
 install_packages() {
   have apt-get || die "this needs Debian or Ubuntu, for the packages $*"

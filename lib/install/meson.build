@@ -7,9 +7,18 @@ endif
 
 install_subdir('../../include/lanewise', install_dir: get_option('includedir'))
 
-import('pkgconfig').generate(lanewise_lib,
+# Spelled out, because the library's own list would give callers the flags of cpu_features, and
+# perhaps -isystem /usr/include, which breaks libstdc++'s headers.
+import('pkgconfig').generate(
   name: 'lanewise',
   description: 'SIMD kernels for columns in the Apache Arrow layout',
+  requires: 'libhwy >= 1.2',
+  libraries: [
+    '-L${libdir}',
+    '-llanewise',
+    cpu_features_dep.partial_dependency(link_args: true),
+    expected_dep.as_system('non-system'),
+  ],
   extra_cflags: lanewise_public_args,
 )
 
