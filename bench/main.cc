@@ -45,7 +45,7 @@ void run(const std::vector<Trial>& trials, const Options& options) {
     std::fprintf(stderr, "[%zu/%zu] %s  %s\n", ++done, trials.size(), trial.name.c_str(),
                  outcome.c_str());
   }
-  timer.finish();
+  if (options.action == Options::Action::kTime && failures < done) timer.finish();
   if (failures > 0) die(std::to_string(failures) + " failed the check and were not timed");
 }
 

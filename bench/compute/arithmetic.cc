@@ -33,12 +33,12 @@ Sides shifts(TypeId type) { return {numbers(type), numbers(type, 0, 6)}; }
 
 /// Two arrays with nulls.
 template <class T>
-Case with_nulls(std::string name, std::string peer, const Sides& sides, auto kernel,
+Case with_nulls(const std::string& name, const std::string& peer, const Sides& sides, auto kernel,
                 auto span_kernel) {
   using A = PrimitiveArray<T>;
-  return {.name = std::move(name),
+  return {.name = name,
           .inputs = {nullable(sides.left), nullable(sides.right)},
-          .peer = std::move(peer),
+          .peer = peer,
           .lanewise = call<A, A>(kernel),
           .erased = call<Array, Array>(kernel),
           .span = call_span<T, A, A>([=](auto& out, auto& a, auto& b) {
@@ -49,9 +49,9 @@ Case with_nulls(std::string name, std::string peer, const Sides& sides, auto ker
 }
 
 template <class T>
-Case divided_by_seven(std::string name) {
+Case divided_by_seven(const std::string& name) {
   using A = PrimitiveArray<T>;
-  return {.name = std::move(name),
+  return {.name = name,
           .inputs = {numbers(DataType::of<T>()), scalar(DataType::of<T>(), 7)},
           .peer = "div",
           .lanewise = call<A, T>(div),

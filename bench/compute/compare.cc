@@ -9,10 +9,10 @@ using enum TypeId;
 using F64 = Float64Array;
 
 template <class T>
-Case less_than_middle(std::string name) {
+Case less_than_middle(const std::string& name) {
   using A = PrimitiveArray<T>;
   const Column values = numbers(DataType::of<T>());
-  return {.name = std::move(name),
+  return {.name = name,
           .inputs = {values, scalar(values)},
           .peer = "lt",
           .lanewise = call<A, T>(lt),
@@ -51,8 +51,8 @@ Case q6_mask() {
       .streams = true};
 }
 
-Case search(std::string name, const Column& words) {
-  return {.name = std::move(name),
+Case search(const std::string& name, const Column& words) {
+  return {.name = name,
           .inputs = {with_matches(words), scalar(words)},
           .peer = "eq",
           .lanewise = call<BytesArray, std::string_view>(eq),
@@ -60,8 +60,8 @@ Case search(std::string name, const Column& words) {
           .branchy = true};
 }
 
-Case half_equal_rows(std::string name, const Column& values) {
-  return {.name = std::move(name),
+Case half_equal_rows(const std::string& name, const Column& values) {
+  return {.name = name,
           .inputs = {values, half_equal(values)},
           .peer = "eq",
           .lanewise = call<Array, Array>(eq),

@@ -14,9 +14,9 @@ constexpr auto kTake = LANEWISE_LIFT(take);
 constexpr double kStreamingShare = 0.25;
 
 template <class T>
-Case filtered(std::string name, Column values, double share_kept) {
+Case filtered(const std::string& name, Column values, double share_kept) {
   using A = PrimitiveArray<T>;
-  return {.name = std::move(name),
+  return {.name = name,
           .inputs = {std::move(values), booleans(share_kept)},
           .peer = "filter",
           .lanewise = call<A, BooleanArray>(kFilter),

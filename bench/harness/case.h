@@ -38,8 +38,8 @@ struct Source {
 
 /// The column's middle value.
 inline Source scalar(Column column) { return {std::move(column), Source::Draw::kScalar}; }
-inline Source scalar(DataType type, int64_t value) {
-  return scalar(numbers(std::move(type), value, value));
+inline Source scalar(const DataType& type, int64_t value) {
+  return scalar(numbers(type, value, value));
 }
 
 /// Equal to the case's first input on half of the rows, given the same column.

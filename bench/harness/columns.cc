@@ -89,7 +89,7 @@ Column booleans(double share_true) {
   };
 }
 
-Column numbers(DataType type, int64_t low, int64_t high) {
+Column numbers(const DataType& type, int64_t low, int64_t high) {
   const auto count = static_cast<uint64_t>(high - low + 1);
   return [=](const Keys& keys) {
     return convert(type, keys,
@@ -97,7 +97,7 @@ Column numbers(DataType type, int64_t low, int64_t high) {
   };
 }
 
-Column numbers(DataType type) {
+Column numbers(const DataType& type) {
   return [=](const Keys& keys) {
     const ValueType stored = type.value_type();
     if (is_float(stored)) {
@@ -116,7 +116,7 @@ Column row_numbers() {
   return [](const Keys& keys) { return numbers(TypeId::kUInt32, 0, std::ssize(keys) - 1)(keys); };
 }
 
-Column strings(DataType type, size_t shortest, size_t longest, std::string prefix) {
+Column strings(const DataType& type, size_t shortest, size_t longest, const std::string& prefix) {
   return [=](const Keys& keys) {
     std::string text;
     text.reserve(keys.size() * (prefix.size() + longest));  // So that the views stay valid.
@@ -135,7 +135,7 @@ Column strings(DataType type, size_t shortest, size_t longest, std::string prefi
   };
 }
 
-Column lists(Column items, size_t longest) {
+Column lists(const Column& items, size_t longest) {
   return [=](const Keys& keys) {
     ListSizes sizes;
     Keys item_keys;
@@ -148,7 +148,7 @@ Column lists(Column items, size_t longest) {
   };
 }
 
-Column structs(std::vector<Column> fields) {
+Column structs(const std::vector<Column>& fields) {
   return [=](const Keys& keys) {
     NamedArrays columns;
     for (size_t i = 0; i < fields.size(); ++i) {
@@ -159,7 +159,7 @@ Column structs(std::vector<Column> fields) {
   };
 }
 
-Column dictionary(Column values, size_t size) {
+Column dictionary(const Column& values, size_t size) {
   return [=](const Keys& keys) {
     Keys value_keys(size);
     for (size_t i = 0; i < size; ++i) value_keys[i] = mix(i, kValues);
@@ -168,7 +168,7 @@ Column dictionary(Column values, size_t size) {
   };
 }
 
-Column runs(Column values, size_t longest) {
+Column runs(const Column& values, size_t longest) {
   return [=](const Keys& keys) {
     Keys value_keys;
     std::vector<int32_t> ends;
@@ -181,7 +181,7 @@ Column runs(Column values, size_t longest) {
   };
 }
 
-Column nullable(Column column) {
+Column nullable(const Column& column) {
   return [=](const Keys& keys) {
     Array array = column(keys);
     if (!has_validity_buffer(array.type().id())) return array;
@@ -191,7 +191,7 @@ Column nullable(Column column) {
   };
 }
 
-Column sliced(Column column, size_t offset) {
+Column sliced(const Column& column, size_t offset) {
   return [=](Keys keys) {
     const size_t rows = keys.size();
     keys.insert(keys.begin(), offset, kMiddleKey);

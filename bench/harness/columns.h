@@ -38,27 +38,27 @@ constexpr uint64_t pick(uint64_t key, uint64_t count) {
 
 Column booleans(double share_true = 0.5);
 /// Whole numbers from `low` to `high`, as any fixed-width type but an interval.
-Column numbers(DataType type, int64_t low, int64_t high);
+Column numbers(const DataType& type, int64_t low, int64_t high);
 /// An integer type's whole range, fractions within a million of 0, or 64-bit decimals.
-Column numbers(DataType type);
+Column numbers(const DataType& type);
 /// Valid uint32 indices into a column as long as this one.
 Column row_numbers();
 /// `prefix`, then `shortest` to `longest` letters.
-Column strings(DataType type = TypeId::kString, size_t shortest = 4, size_t longest = 20,
-               std::string prefix = {});
-Column lists(Column items, size_t longest);
-Column structs(std::vector<Column> fields);
+Column strings(const DataType& type = TypeId::kString, size_t shortest = 4, size_t longest = 20,
+               const std::string& prefix = {});
+Column lists(const Column& items, size_t longest);
+Column structs(const std::vector<Column>& fields);
 /// int32 keys into `size` values.
-Column dictionary(Column values, size_t size);
+Column dictionary(const Column& values, size_t size);
 /// Runs of 1 to `longest` rows.
-Column runs(Column values, size_t longest);
+Column runs(const Column& values, size_t longest);
 
 // Changes to a column.
 
 /// A tenth of the rows become null, and keep their values underneath. Runs stay as they are.
-Column nullable(Column column);
+Column nullable(const Column& column);
 /// Starts `offset` rows into its buffers.
-Column sliced(Column column, size_t offset);
+Column sliced(const Column& column, size_t offset);
 /// Sorted, in each of `parts` equal parts.
 Column ascending(Column column, size_t parts = 1);
 Column descending(Column column);

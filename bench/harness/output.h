@@ -46,8 +46,7 @@ class Output {
   template <class Rows>
   Result<Array> array(const span::Result<Rows>& written) const {
     if (!written) return failure_of(written.error());
-    const Array all =
-        must(Array::make({ArrayOf<T>().type(), values.size(), 0, validity_, {values_}}));
+    Array all = must(Array::make({ArrayOf<T>().type(), values.size(), 0, validity_, {values_}}));
     if constexpr (std::is_void_v<Rows>) {
       return all;
     } else {

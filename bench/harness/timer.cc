@@ -50,9 +50,13 @@ class Timer::Reporter final : public benchmark::BenchmarkReporter {
     }
   }
 
-  double median(const std::string& name) const { return medians_.at(name); }
+  double median(const std::string& name) const {
+    if (!medians_.contains(name)) die(name + " was not timed");
+    return medians_.at(name);
+  }
 
   void close() {
+    if (!started_) die("nothing was timed");
     json_.Finalize();
     file_.close();
     if (!file_) die("cannot write " + path_);
