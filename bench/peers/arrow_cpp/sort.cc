@@ -20,11 +20,17 @@ arrow::Datum keys_of(const Job& job) {
   return arrow::RecordBatch::Make(arrow::schema(fields), columns[0]->length, columns);
 }
 
+Function sort_function(const Job& job) {
+  if (job.limit) return {"select_k_unstable", cp::SelectKOptions(*job.limit, job.keys)};
+  if (job.keys.size() > 1) return {"sort_indices", cp::SortOptions(job.keys)};
+  return {"array_sort_indices",
+          cp::ArraySortOptions(job.keys[0].order, job.keys[0].null_placement)};
+}
+
 Kernel sort_to_indices(const Job& job) {
-  Function sort = job.limit
-                      ? Function("select_k_unstable", cp::SelectKOptions(*job.limit, job.keys))
-                      : Function("sort_indices", cp::SortOptions(job.keys));
-  return {[sort, keys = Arguments{keys_of(job)}](const Arguments&) mutable { return sort(keys); },
+  return {[sort = sort_function(job), keys = Arguments{keys_of(job)}](const Arguments&) mutable {
+            return sort(keys);
+          },
           arrow::uint32()};
 }
 
