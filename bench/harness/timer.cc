@@ -1,12 +1,14 @@
 #include "harness/timer.h"
 
 #include <benchmark/benchmark.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "harness/die.h"
@@ -24,6 +26,23 @@ std::string format_time(double nanoseconds) {
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.3g %s", nanoseconds, unit);
   return text.data();
+}
+
+long page_faults() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt;
+}
+
+/// Takes the caches back from the last contender, and runs on until no call touches new memory.
+/// glibc's aligned allocation grows the heap for several calls before it reuses a freed block.
+void warm_up(const Contender& contender) {
+  constexpr int kMostCalls = 16;
+  for (int call = 0; call < kMostCalls; ++call) {
+    const long before = page_faults();
+    contender.repeat(1);
+    if (page_faults() == before) return;
+  }
 }
 
 }  // namespace
@@ -78,14 +97,15 @@ Timer::~Timer() = default;
 std::string Timer::time(const std::string& name, size_t bytes,
                         std::span<const Contender> contenders) {
   for (const Contender& contender : contenders) {
-    benchmark::RegisterBenchmark(name + "/" + contender.impl, [&](benchmark::State& state) {
+    const auto repetition = [&contender, bytes, first = true](benchmark::State& state) mutable {
       must(set_target(contender.target));
-      // Takes the caches back from the last contender, unless one call alone outlasts them.
-      if (state.max_iterations > 1) contender.repeat(1);
+      // A call that fills a repetition by itself is too long to gain from it each time.
+      if (std::exchange(first, false) || state.max_iterations > 1) warm_up(contender);
       // One batch, so the only loop is the contender's own.
       while (state.KeepRunningBatch(state.max_iterations)) contender.repeat(state.max_iterations);
       state.counters["bytes"] = static_cast<double>(bytes);
-    });
+    };
+    benchmark::RegisterBenchmark(name + "/" + contender.impl, repetition);
   }
   benchmark::RunSpecifiedBenchmarks(reporter_.get(), "all");
   benchmark::ClearRegisteredBenchmarks();
