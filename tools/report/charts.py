@@ -10,7 +10,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import EngFormatter, NullLocator, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, NullLocator
 
 from report.compare import Change, Trend
 from report.run import LANEWISE, PEERS, STREAM, Measurement, Run
@@ -73,7 +73,7 @@ def _ratio_axes(axes: Axes, cases: Sequence[str], ratios: Sequence[float]) -> No
     """A row per case, on a logarithmic scale so that a loss is as long as the same gain."""
     axes.set_xscale("log", base=2)
     axes.set_xlim(min(1, *ratios) / 1.5, max(1, *ratios) * 1.6)
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}\N{MULTIPLICATION SIGN}"))
+    axes.xaxis.set_major_formatter(lambda x, _: f"{x:g}" if x >= 1 else f"1/{1 / x:g}")
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_yticks(range(len(cases)), cases)
     axes.set_ylim(len(cases) - 0.4, -0.6)
