@@ -1,5 +1,5 @@
-// The two structs of the Arrow C Data Interface. The specification fixes their layout, and the
-// guard that lets this header coexist with other libraries' copies.
+// The structs of the Arrow C Data Interface. The specification fixes their layout, and the guards
+// that let this header coexist with other libraries' copies.
 #pragma once
 
 #include <cstdint>
@@ -38,6 +38,20 @@ struct ArrowArray {
   void (*release)(struct ArrowArray*);
   void* private_data;
 };
+
+// Lanewise has no use for streams, but nanoarrow takes the flags above to mean that this exists.
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+
+struct ArrowArrayStream {
+  int (*get_schema)(struct ArrowArrayStream*, struct ArrowSchema* out);
+  int (*get_next)(struct ArrowArrayStream*, struct ArrowArray* out);
+  const char* (*get_last_error)(struct ArrowArrayStream*);
+  void (*release)(struct ArrowArrayStream*);
+  void* private_data;
+};
+
+#endif
 
 }  // extern "C"
 
