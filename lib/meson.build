@@ -27,6 +27,8 @@ private_args = [
   '-DHWY_BROKEN_EMU128=1',
   # See the table in base/target.cc.
   '-DHWY_AVX3_ENABLE_AVX512BF16=0',
+  # Merging the copies of small structs into 16-byte loads stalls on the stores just before them.
+  '-fno-tree-slp-vectorize',
   '-fno-exceptions',
   '-fno-rtti',
   # With --gc-sections a program then keeps only the kernels that it calls.

@@ -15,6 +15,16 @@ constexpr size_t kHugePage = size_t{2} << 20;
 
 constexpr size_t round_up(size_t bytes, size_t step) { return (bytes + step - 1) / step * step; }
 
+// By hand, with the byte before the block saying how far it was moved. glibc's `aligned_alloc`
+// cannot reuse a large block that it has just freed, and faults in new memory instead.
+void* allocate_aligned(size_t bytes) {
+  auto* start = static_cast<uint8_t*>(std::malloc(bytes + kBufferAlignment));
+  if (start == nullptr) return nullptr;
+  const size_t skip = kBufferAlignment - reinterpret_cast<uintptr_t>(start) % kBufferAlignment;
+  start[skip - 1] = static_cast<uint8_t>(skip);
+  return start + skip;
+}
+
 }  // namespace
 
 constinit thread_local BlockCache block_cache;
@@ -36,12 +46,12 @@ void* BlockCache::allocate_small(size_t bytes) {
     opened_ = true;
     capacity_ = bins_[0].blocks.size();
   }
-  return std::aligned_alloc(kBufferAlignment, round_up(bytes, size_t{1} << step_bits(bytes)));
+  return allocate_aligned(round_up(bytes, size_t{1} << step_bits(bytes)));
 }
 
 void* BlockCache::allocate_large(size_t bytes) {
-  if (bytes > PTRDIFF_MAX) return nullptr;
-  void* block = std::aligned_alloc(kBufferAlignment, round_up(bytes, kBufferAlignment));
+  if (bytes > PTRDIFF_MAX - kBufferAlignment) return nullptr;
+  void* block = allocate_aligned(bytes);
 #ifdef MADV_HUGEPAGE
   // Huge pages save faults and TLB misses. Only those wholly inside the block, so none is wasted.
   if (block != nullptr && bytes >= 2 * kHugePage) {
@@ -54,7 +64,10 @@ void* BlockCache::allocate_large(size_t bytes) {
   return block;
 }
 
-void BlockCache::free_block(void* block) { std::free(block); }
+void BlockCache::free_block(void* block) {
+  auto* bytes = static_cast<uint8_t*>(block);
+  std::free(bytes - bytes[-1]);
+}
 
 }  // namespace detail
 

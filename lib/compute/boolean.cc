@@ -182,10 +182,4 @@ Result<BooleanArray> is_null(const Array& array, MemoryPool* pool) {
   return not_(std::move(valid), pool);
 }
 
-size_t true_count(const BooleanArray& array) {
-  return *span::true_count(array.bits(), array.validity().bits());
-}
-bool any(const BooleanArray& array) { return *span::any(array.bits(), array.validity().bits()); }
-bool all(const BooleanArray& array) { return *span::all(array.bits(), array.validity().bits()); }
-
 }  // namespace lanewise

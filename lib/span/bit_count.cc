@@ -13,13 +13,14 @@ namespace {
 
 /// Calls `use(vectors...)` with the bits, flipped if `kFlip`, of the step's valid rows.
 template <bool kFlip, class Walk, class Use>
-HWY_INLINE void read_valid(Walk step, span::NullableBits bits, Use use) {
-  step.read(bits.values, [&](auto... v) LANEWISE_LAMBDA {
+HWY_INLINE void read_valid(Walk step, const span::BitSpan& bits, const span::BitSpan& validity,
+                           Use use) {
+  step.read(bits, [&](auto... v) LANEWISE_LAMBDA {
     ((v = step.trim(kFlip ? hn::Not(v) : v)), ...);
-    if (bits.validity.data == nullptr) {
+    if (validity.data == nullptr) {
       use(v...);
     } else {
-      step.read(bits.validity, [&](auto... valid) LANEWISE_LAMBDA { use(hn::And(v, valid)...); });
+      step.read(validity, [&](auto... valid) LANEWISE_LAMBDA { use(hn::And(v, valid)...); });
     }
   });
 }
@@ -31,30 +32,42 @@ HWY_INLINE Words merge([[maybe_unused]] Op op, Words first, V... rest) {
   return first;
 }
 
-size_t count_set(const span::NullableBits& view) {
-  const span::NullableBits bits = view;
-  const auto add = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Add(a, b); };
+template <bool kNullable>
+size_t count_set(const span::BitSpan& bits, const span::BitSpan& validity) {
+  const auto count = [&](auto step) LANEWISE_LAMBDA {
+    const auto add = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Add(a, b); };
+    Words counts;
+    read_valid<false>(step, bits, kNullable ? validity : span::BitSpan(),
+                      [&](auto... v)
+                          LANEWISE_LAMBDA { counts = merge(add, hn::PopulationCount(v)...); });
+    return counts;
+  };
   Words total = splat<uint64_t>(0);
-  walk_bits(bits.values.offset, bits.values.length, [&](auto step) LANEWISE_LAMBDA {
-    read_valid<false>(step, bits, [&](auto... v) LANEWISE_LAMBDA {
-      total = hn::Add(total, merge(add, hn::PopulationCount(v)...));
-    });
-    return true;
-  });
-  return hn::ReduceSum(WordTag(), total);
+  size_t at_edges = 0;
+  walk_bits(
+      bits.offset, bits.length,
+      [&](auto step) LANEWISE_LAMBDA {
+        total = hn::Add(total, count(step));
+        return true;
+      },
+      [&](PartialVector step) LANEWISE_LAMBDA {
+        at_edges += hn::ReduceSum(WordTag(), count(step));
+        return true;
+      });
+  return at_edges + hn::ReduceSum(WordTag(), total);
 }
 
 template <bool kValue>
-bool has_bit(const span::NullableBits& view) {
-  const span::NullableBits bits = view;
-  const auto either = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Or(a, b); };
-  return !walk_bits(bits.values.offset, bits.values.length, [&](auto step) LANEWISE_LAMBDA {
+bool has_bit(const span::BitSpan& bits, const span::BitSpan& validity) {
+  const auto has_none = [&](auto step) LANEWISE_LAMBDA {
+    const auto either = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Or(a, b); };
     bool none = true;
-    read_valid<!kValue>(step, bits, [&](auto... v) LANEWISE_LAMBDA {
+    read_valid<!kValue>(step, bits, validity, [&](auto... v) LANEWISE_LAMBDA {
       none = hn::AllTrue(WordTag(), hn::Eq(merge(either, v...), splat<uint64_t>(0)));
     });
     return none;
-  });
+  };
+  return !walk_bits(bits.offset, bits.length, has_none, has_none);
 }
 
 }  // namespace
@@ -63,41 +76,41 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace lanewise::detail {
-namespace {
 
-size_t count_set(const span::NullableBits& bits) { return LANEWISE_DISPATCH(count_set)(bits); }
-
-template <bool kValue>
-bool has_bit(const span::NullableBits& bits) {
-  return LANEWISE_DISPATCH(has_bit<kValue>)(bits);
+size_t count_set(const span::BitSpan& bits, const span::BitSpan& validity) {
+  if (validity.data == nullptr) return LANEWISE_DISPATCH(count_set<false>)(bits, validity);
+  return LANEWISE_DISPATCH(count_set<true>)(bits, validity);
 }
 
-bool lengths_differ(span::BitSpan bits, span::BitSpan validity) {
-  return !has_length(OptionalBits{validity}, bits.length);
+bool has_bit(bool value, const span::BitSpan& bits, const span::BitSpan& validity) {
+  return (value ? LANEWISE_DISPATCH(has_bit<true>) : LANEWISE_DISPATCH(has_bit<false>))(bits,
+                                                                                        validity);
 }
 
-}  // namespace
 }  // namespace lanewise::detail
 
 namespace lanewise::span {
+namespace {
 
-size_t true_count(BitSpan bits) { return detail::count_set({bits}); }
-bool any(BitSpan bits) { return detail::has_bit<true>({bits}); }
-bool all(BitSpan bits) { return !detail::has_bit<false>({bits}); }
+bool lengths_differ(BitSpan bits, BitSpan validity) {
+  return !detail::has_length(detail::OptionalBits{validity}, bits.length);
+}
+
+}  // namespace
 
 Result<size_t> true_count(BitSpan bits, BitSpan validity) {
-  if (detail::lengths_differ(bits, validity)) return detail::fault(ErrorCode::kLengthMismatch);
-  return detail::count_set({bits, validity});
+  if (lengths_differ(bits, validity)) return detail::fault(ErrorCode::kLengthMismatch);
+  return detail::count_set(bits, validity);
 }
 
 Result<bool> any(BitSpan bits, BitSpan validity) {
-  if (detail::lengths_differ(bits, validity)) return detail::fault(ErrorCode::kLengthMismatch);
-  return detail::has_bit<true>({bits, validity});
+  if (lengths_differ(bits, validity)) return detail::fault(ErrorCode::kLengthMismatch);
+  return detail::has_bit(true, bits, validity);
 }
 
 Result<bool> all(BitSpan bits, BitSpan validity) {
-  if (detail::lengths_differ(bits, validity)) return detail::fault(ErrorCode::kLengthMismatch);
-  return !detail::has_bit<false>({bits, validity});
+  if (lengths_differ(bits, validity)) return detail::fault(ErrorCode::kLengthMismatch);
+  return !detail::has_bit(false, bits, validity);
 }
 
 }  // namespace lanewise::span

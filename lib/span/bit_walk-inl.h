@@ -31,13 +31,16 @@ HWY_INLINE Words shift_words(Words low, Words high, size_t shift) {
 template <size_t... kIndex>
 struct WholeVectors {
   using Indices = std::index_sequence<kIndex...>;
-  size_t start;
+  /// The step starts `head + 8 * byte` bits in. Apart, so that each bitmap's shift is a loop
+  /// invariant.
+  size_t head;
+  size_t byte;
 
   /// Calls `use(vectors...)` with this step's part of `bits`.
   template <class Use>
   HWY_INLINE void read(span::BitSpan bits, Use use) const {
-    const uint8_t* bytes = bits.data + (bits.offset + start) / 8;
-    const size_t shift = (bits.offset + start) % 8;
+    const uint8_t* bytes = bits.data + (bits.offset + head) / 8 + byte;
+    const size_t shift = (bits.offset + head) % 8;
     if (shift == 0) {
       use(nth(bytes, kIndex)...);
     } else {
@@ -47,7 +50,7 @@ struct WholeVectors {
 
   template <class... V>
   HWY_INLINE void write(span::MutableBitSpan out, V... vectors) const {
-    uint8_t* bytes = out.data + (out.offset + start) / 8;
+    uint8_t* bytes = out.data + (out.offset + head) / 8 + byte;
     (store_vector(WordTag(), vectors, bytes + kIndex * vector_bytes()), ...);
   }
 
@@ -109,26 +112,30 @@ struct PartialVector {
   }
 };
 
-/// Calls `visit(step)` on steps that cover `length` bits, until it returns false. Whole vectors
-/// start on a byte boundary of the bitmap that begins at bit `offset`. Returns whether it finished.
 template <class Visit>
-HWY_INLINE bool walk_bits(size_t offset, size_t length, Visit visit) {
-  const size_t width = vector_bytes() * 8;
-  size_t start = 0;
-  size_t partial = head_bits(offset, length);
-  // Head and tail share one call site, which halves the code for partial vectors.
-  while (true) {
-    if (partial > 0 && !visit(PartialVector{start, partial})) return false;
-    start += partial;
-    for (; length - start >= 4 * width; start += 4 * width) {
-      if (!visit(WholeVectors<0, 1, 2, 3>{start})) return false;
-    }
-    for (; length - start >= width; start += width) {
-      if (!visit(WholeVectors<0>{start})) return false;
-    }
-    if (start == length) return true;
-    partial = length - start;
+HWY_NOINLINE bool visit_partial(const Visit& visit, size_t start, size_t count) {
+  return visit(PartialVector{start, count});
+}
+
+/// Covers `length` bits with steps, until one returns false; returns whether none did. Whole
+/// vectors go to `whole(step)`, and start on a byte boundary of the bitmap that begins at bit
+/// `offset`. The bits before and after them go to `partial(step)`, out of line: preparing for those
+/// would take longer than all the vectors of a batch do.
+template <class Whole, class Partial>
+HWY_INLINE bool walk_bits(size_t offset, size_t length, Whole whole, const Partial& partial) {
+  const size_t head = head_bits(offset, length);
+  if (head > 0 && !visit_partial(partial, 0, head)) [[unlikely]]
+    return false;
+  const size_t bytes = (length - head) / 8;
+  size_t byte = 0;
+  for (; byte + 4 * vector_bytes() <= bytes; byte += 4 * vector_bytes()) {
+    if (!whole(WholeVectors<0, 1, 2, 3>{head, byte})) return false;
   }
+  for (; byte + vector_bytes() <= bytes; byte += vector_bytes()) {
+    if (!whole(WholeVectors<0>{head, byte})) return false;
+  }
+  const size_t done = head + 8 * byte;
+  return done == length || visit_partial(partial, done, length - done);
 }
 
 /// `Words`, once for each index of a step.

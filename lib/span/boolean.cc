@@ -95,25 +95,32 @@ struct Step<Op, std::index_sequence<kIndex...>> {
   }
 };
 
-// `Inputs` is a span, or a copy of an array so that the views stay in registers.
 template <BitOp kOp, class Inputs>
-void fold(const Inputs& views, const span::MutableBitSpan& out_view) {
-  const Inputs inputs = views;
-  const span::MutableBitSpan out = out_view;
-  walk_bits(out.offset, out.length, [&]<class Walk>(Walk step) LANEWISE_LAMBDA {
+HWY_INLINE auto fold_step(const Inputs& inputs, const span::MutableBitSpan& out) {
+  return [&]<class Walk>(Walk step) LANEWISE_LAMBDA {
     Step<OpFor<kOp>, typename Walk::Indices>::fold(step, inputs, out);
     return true;
-  });
+  };
+}
+
+// Whole vectors work from copies of the views, which can stay in registers.
+template <BitOp kOp, class Inputs>
+void fold(const Inputs& inputs, const span::MutableBitSpan& out) {
+  const Inputs own_inputs = inputs;
+  const span::MutableBitSpan own_out = out;
+  walk_bits(out.offset, out.length, fold_step<kOp>(own_inputs, own_out),
+            fold_step<kOp>(inputs, out));
 }
 
 // Reads the inputs from row `first`. The two outputs must have the same offset within a byte.
 template <BitOp kOp>
-void kleene(std::span<const span::NullableBits> inputs, size_t first, span::MutableBitSpan out,
-            span::MutableBitSpan out_validity) {
-  walk_bits(out.offset, out.length, [&]<class Walk>(Walk step) LANEWISE_LAMBDA {
+void kleene(std::span<const span::NullableBits> inputs, size_t first,
+            const span::MutableBitSpan& out, const span::MutableBitSpan& out_validity) {
+  const auto visit = [=, &out, &out_validity]<class Walk>(Walk step) LANEWISE_LAMBDA {
     Step<OpFor<kOp>, typename Walk::Indices>::kleene(step, inputs, first, out, out_validity);
     return true;
-  });
+  };
+  walk_bits(out.offset, out.length, visit, visit);
 }
 
 }  // namespace
@@ -153,8 +160,8 @@ void kleene_through_buffer(Kernel kernel, std::span<const span::NullableBits> in
 }
 
 template <BitOp kOp>
-span::Status kleene(std::span<const span::NullableBits> inputs, span::MutableBitSpan out,
-                    span::MutableBitSpan out_validity) {
+span::Status kleene(std::span<const span::NullableBits> inputs, const span::MutableBitSpan& out,
+                    const span::MutableBitSpan& out_validity) {
   const auto fits = [&](const span::NullableBits& input) {
     return all_have_length(out.length, input.values, OptionalBits{input.validity});
   };
@@ -187,11 +194,11 @@ namespace lanewise::span {
 
 using detail::BitOp;
 
-Status not_(BitSpan bits, MutableBitSpan out) {
+Status not_(const BitSpan& bits, const MutableBitSpan& out) {
   return detail::fold<BitOp::kNot>(std::array{bits}, out);
 }
 
-Status copy_bits(BitSpan bits, MutableBitSpan out) {
+Status copy_bits(const BitSpan& bits, const MutableBitSpan& out) {
   return detail::fold<BitOp::kAnd>(std::array{bits}, out);
 }
 
@@ -205,21 +212,21 @@ void fill_bits(MutableBitSpan out, bool value) {
   detail::write_bits(out, head + bytes * 8, (out.length - head) % 8, word);
 }
 
-Status all_of(std::span<const BitSpan> inputs, MutableBitSpan out) {
+Status all_of(std::span<const BitSpan> inputs, const MutableBitSpan& out) {
   return detail::fold<BitOp::kAnd>(inputs, out);
 }
 
-Status any_of(std::span<const BitSpan> inputs, MutableBitSpan out) {
+Status any_of(std::span<const BitSpan> inputs, const MutableBitSpan& out) {
   return detail::fold<BitOp::kOr>(inputs, out);
 }
 
-Status all_of(std::span<const NullableBits> inputs, MutableBitSpan out,
-              MutableBitSpan out_validity) {
+Status all_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,
+              const MutableBitSpan& out_validity) {
   return detail::kleene<BitOp::kAnd>(inputs, out, out_validity);
 }
 
-Status any_of(std::span<const NullableBits> inputs, MutableBitSpan out,
-              MutableBitSpan out_validity) {
+Status any_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,
+              const MutableBitSpan& out_validity) {
   return detail::kleene<BitOp::kOr>(inputs, out, out_validity);
 }
 

@@ -58,7 +58,7 @@ using enum CompareOp;
 /// Tests `first <= rank <= last`, or with `negate` the opposite.
 template <Narrow T>
 void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, UnsignedLike<T> last,
-              bool negate, BitSink sink) {
+              bool negate, const BitSink& sink) {
   // The ranks carry the sign, so integers of one width share a loop.
   using Lanes = std::conditional_t<Float<T>, T, SignedLike<T>>;
   const auto kernel = &LANEWISE_DISPATCH(outside_range<Lanes>);
@@ -72,7 +72,7 @@ void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, Unsigne
 
 template <Narrow T>
 void compare_with_scalar(const void* values, CompareOp op, T scalar, FloatOrder floats,
-                         BitSink sink) {
+                         const BitSink& sink) {
   const Ranks<T> ranks(floats);
   const bool from_least = op == kLtEq || op == kGt;
   const bool to_greatest = op == kGtEq || op == kLt;
@@ -96,7 +96,7 @@ PairKernel pair_kernel(FloatOrder floats) {
 }
 
 void compare_pairs(ValueType type, Input left, CompareOp op, Input right, FloatOrder floats,
-                   BitSink sink) {
+                   const BitSink& sink) {
   if (op == kGt || op == kLtEq) std::swap(left, right);
   const PairKernel kernel = visit(type, [&]<class T>() {
     return op == kEq || op == kNeq ? pair_kernel<T, false>(floats) : pair_kernel<T, true>(floats);
@@ -108,7 +108,7 @@ void compare_pairs(ValueType type, Input left, CompareOp op, Input right, FloatO
 }  // namespace
 
 void compare(ValueType type, Input left, CompareOp op, Input right, FloatOrder floats,
-             BitSink sink) {
+             const BitSink& sink) {
   if (left.is_scalar == right.is_scalar || !is_narrow(type)) {
     compare_pairs(type, left, op, right, floats, sink);
     return;
@@ -123,7 +123,7 @@ void compare(ValueType type, Input left, CompareOp op, Input right, FloatOrder f
 }
 
 void between(ValueType type, const void* values, const void* low, const void* high,
-             FloatOrder floats, BitSink sink) {
+             FloatOrder floats, const BitSink& sink) {
   if (!is_narrow(type)) {
     compare_pairs(type, {values}, kGtEq, {low, true}, floats, sink);
     compare_pairs(type, {values}, kLtEq, {high, true}, floats, {sink.bits, true});

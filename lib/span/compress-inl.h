@@ -14,16 +14,29 @@
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 
+/// `hn::Compress`, but merging into `v` on AVX-512. The zeroing form waits on Zen 4 and 5 for
+/// whatever last wrote its destination, which chains all of a loop's compresses together.
+template <class V, class M>
+HWY_INLINE V compress(V v, M mask) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  constexpr size_t kWidth = sizeof(hn::TFromV<V>);
+  if constexpr (kWidth == 8) return V{_mm512_mask_compress_epi64(v.raw, mask.raw, v.raw)};
+  if constexpr (kWidth == 4) return V{_mm512_mask_compress_epi32(v.raw, mask.raw, v.raw)};
+#if HWY_TARGET <= HWY_AVX3_DL
+  if constexpr (kWidth == 2) return V{_mm512_mask_compress_epi16(v.raw, mask.raw, v.raw)};
+  if constexpr (kWidth == 1) return V{_mm512_mask_compress_epi8(v.raw, mask.raw, v.raw)};
+#endif
+#endif
+  return hn::Compress(v, mask);
+}
+
 /// Writes the lanes of `v` that `bits` selects to `out`, and may write a whole vector there.
 template <class D>
-HWY_INLINE size_t compress_store(D d, hn::Vec<D> v, uint64_t bits, uint8_t* out) {
-  using T = hn::TFromD<D>;
-  const auto mask = mask_of(d, bits);
-  if constexpr (sizeof(T) == 1) {
-    return hn::CompressStore(v, mask, d, out);
+HWY_INLINE void compress_store(D d, hn::Vec<D> v, uint64_t bits, uint8_t* out) {
+  if constexpr (sizeof(hn::TFromD<D>) == 1 && HWY_TARGET != HWY_AVX3_ZEN4) {
+    hn::CompressStore(v, mask_of(d, bits), d, out);
   } else {
-    store_vector(d, hn::Compress(v, mask), out);
-    return static_cast<size_t>(std::popcount(bits & low_bits(hn::Lanes(d))));
+    store_vector(d, compress(v, mask_of(d, bits)), out);
   }
 }
 
@@ -33,36 +46,45 @@ HWY_INLINE size_t compress_store(D d, hn::Vec<D> v, uint64_t bits, uint8_t* out)
 /// `source.one(row)` is a value of `T`. If `T` fits a lane, `source.vector(row)` is a vector of
 /// them.
 template <class T, class Source>
-HWY_INLINE size_t compress_rows(Source source, span::BitSpan mask, uint8_t* out, size_t capacity) {
+HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_t* out,
+                                size_t capacity) {
+  const size_t length = mask.length;
   size_t kept = 0;
-  for (size_t start = 0; start < mask.length; start += kWordBits) {
-    const size_t rows = smaller(kWordBits, mask.length - start);
-    const uint64_t word = read_bits(mask, start, rows);
-    if (word == 0) continue;
-    const auto count = static_cast<size_t>(std::popcount(word));
-    if (kept + count > capacity) return kept + count;
-    uint8_t* next = out + kept * sizeof(T);
-    kept += count;
+  const auto walk = [&](size_t start, uint64_t word) LANEWISE_LAMBDA {
+    for (; word != 0; word &= word - 1)
+      store<T>(out, kept++, source.one(start + static_cast<size_t>(std::countr_zero(word))));
+  };
 
-    if (count == kWordBits) {
-      source.copy_block(start, next);
-      continue;
-    }
+  const WordReader words(mask, 0);
+  size_t start = 0;
+  for (; start + kWordBits <= length; start += kWordBits) {
+    const uint64_t word = words[start / kWordBits];
+    const auto count = static_cast<size_t>(std::popcount(word));
     if constexpr (sizeof(T) <= 8 && !kIsScalar) {
       const Tag<T> d;
       // A compress costs about as much as walking two set bits, and a walk ends in a misprediction.
-      const bool dense = 2 * count + 4 > kWordBits / hn::Lanes(d);
-      if (dense && rows == kWordBits && kept + hn::Lanes(d) <= capacity) {
+      const bool is_dense = count > 0 && 2 * count + 6 > kWordBits / hn::Lanes(d);
+      if (is_dense && (count < kWordBits || kHasMaskRegisters) &&
+          kept + count + hn::Lanes(d) <= capacity) [[likely]] {
         for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-          next += sizeof(T) * compress_store(d, source.vector(start + lane), word >> lane, next);
+          const size_t before = kept + static_cast<size_t>(std::popcount(word & low_bits(lane)));
+          compress_store(d, source.vector(start + lane), word >> lane, out + before * sizeof(T));
         });
+        kept += count;
         continue;
       }
     }
-    for (uint64_t rest = word; rest != 0; rest &= rest - 1, next += sizeof(T)) {
-      store<T>(next, 0, source.one(start + static_cast<size_t>(std::countr_zero(rest))));
+    if (kept + count > capacity) return kept + count;
+    if (count == kWordBits) {
+      source.copy_block(start, out + kept * sizeof(T));
+      kept += count;
+    } else {
+      walk(start, word);
     }
   }
+  const uint64_t last = start < length ? read_bits(mask, start, length - start) : 0;
+  if (kept + static_cast<size_t>(std::popcount(last)) > capacity) return capacity + 1;
+  walk(start, last);
   return kept;
 }
 

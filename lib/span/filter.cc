@@ -1,4 +1,3 @@
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -36,7 +35,8 @@ struct StoredValues {
 };
 
 template <class T>
-size_t filter_values(const uint8_t* values, span::BitSpan mask, uint8_t* out, size_t capacity) {
+size_t filter_values(const uint8_t* values, const span::BitSpan& mask, uint8_t* out,
+                     size_t capacity) {
   return compress_rows<T>(StoredValues<T>{values}, mask, out, capacity);
 }
 
@@ -57,33 +57,41 @@ HWY_INLINE uint64_t extract_bits(uint64_t word, uint64_t mask) {
 
 // `out` has exactly as many bits as `mask` has set.
 template <bool kPext>
-void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan out) {
-  // `pending` holds the bits of the word at `next`, starting with those before `out`.
-  uint8_t* next = out.data + out.offset / 8;
-  size_t filled = out.offset % 8;
-  uint64_t pending = *next & low_bits(filled);
-  const auto append = [&](uint64_t word, uint64_t selected) LANEWISE_LAMBDA {
-    const uint64_t packed = extract_bits<kPext>(word, selected);
-    const uint64_t joined = pending | packed << filled;
-    const uint64_t spilled = packed >> 1 >> (63 - filled);
-    filled += static_cast<size_t>(std::popcount(selected));
-    // Whether the word is full is a coin toss, so it is always stored: to nowhere if it is not.
-    const uint64_t is_full = 0 - (filled / kWordBits);
-    uint64_t nowhere = 0;
-    const std::array<void*, 2> places{&nowhere, next};
-    store(places[is_full & 1], 0, joined);
-    next += is_full & sizeof(uint64_t);
-    pending = (joined & ~is_full) | spilled;
-    filled %= kWordBits;
-  };
+void filter_bits(const span::BitSpan& bits, const span::BitSpan& mask,
+                 const span::MutableBitSpan& out) {
+  uint8_t* bytes = out.data + out.offset / 8;
+  const size_t first = out.offset % 8;
   const size_t words = mask.length / kWordBits;
   const WordReader source(bits, 0);
   const WordReader selection(mask, 0);
-  for (size_t i = 0; i < words; ++i) append(source[i], selection[i]);
-  if (const size_t rest = mask.length % kWordBits; rest > 0) {
-    append(read_bits(bits, words * kWordBits, rest), read_bits(mask, words * kWordBits, rest));
+
+  // Whether a step fills the pending word is a coin toss, so it is stored every time, for as long
+  // as all of it lies inside `out`.
+  const size_t whole_words_end = (first + out.length) / kWordBits * kWordBits;
+  size_t position = first;
+  uint64_t pending = *bytes & low_bits(first);
+  size_t i = 0;
+  for (; i < words && position < whole_words_end; ++i) {
+    const uint64_t selected = selection[i];
+    const uint64_t packed = extract_bits<kPext>(source[i], selected);
+    const size_t filled = position % kWordBits;
+    const auto count = static_cast<size_t>(std::popcount(selected));
+    pending |= packed << filled;
+    store(bytes, position / kWordBits, pending);
+    pending = (pending & ((filled + count) / kWordBits - 1)) | packed >> 1 >> (63 - filled);
+    position += count;
   }
-  write_bits({next, 0, filled}, 0, filled, pending);
+
+  // What is left is either the input's last partial word, or output of less than a word.
+  const span::MutableBitSpan rest{bytes, 0, first + out.length};
+  write_bits(rest, position - position % kWordBits, position % kWordBits, pending);
+  for (size_t start = i * kWordBits; position < rest.length; start += kWordBits) {
+    const size_t rows = smaller(kWordBits, mask.length - start);
+    const uint64_t selected = read_bits(mask, start, rows);
+    const auto count = static_cast<size_t>(std::popcount(selected));
+    write_bits(rest, position, count, extract_bits<kPext>(read_bits(bits, start, rows), selected));
+    position += count;
+  }
 }
 
 }  // namespace

@@ -13,22 +13,26 @@
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 
-/// Fills or narrows the sink with `answer(first_row)`, the word of each block that needs one.
-template <class Answer>
-HWY_INLINE void for_each_block(WordSink sink, Answer answer) {
-  for (size_t block = 0; block < sink.blocks; ++block) {
-    const uint64_t live = sink.narrows ? load<uint64_t>(sink.words, block) : ~uint64_t{0};
-    if (live == 0) continue;
-    store(sink.words, block, live & (answer(block * kBlockRows) ^ sink.flip));
-  }
-}
-
-/// The same from `test(row)`, the mask of each vector.
+/// Fills or narrows the sink with `test(row)`, the mask of each vector.
 template <class D, class Test>
-HWY_INLINE void test_rows(D d, WordSink sink, Test test) {
-  for_each_block(sink, [&](size_t first) LANEWISE_LAMBDA {
-    return word_where(d, [&](size_t row) LANEWISE_LAMBDA { return test(first + row); });
-  });
+HWY_INLINE void test_rows(D d, const WordSink& sink, Test test) {
+  uint8_t* words = sink.words;
+  const size_t blocks = sink.blocks;
+  const auto answer = [&, flip = sink.flip](size_t block) LANEWISE_LAMBDA {
+    return flip ^ word_where(d, [&](size_t row)
+                                    LANEWISE_LAMBDA { return test(block * kBlockRows + row); });
+  };
+  // A loop of its own is worth its size only where a block is a few instructions.
+  if (hn::MaxLanes(d) >= 16 && !sink.narrows) {
+    HWY_UNROLL(4)
+    for (size_t block = 0; block < blocks; ++block) store(words, block, answer(block));
+    return;
+  }
+  const uint64_t assumed = sink.narrows ? 0 : ~uint64_t{0};
+  for (size_t block = 0; block < blocks; ++block) {
+    const uint64_t live = assumed != 0 ? assumed : load<uint64_t>(words, block);
+    if (live != 0) store(words, block, live & answer(block));
+  }
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE

@@ -21,7 +21,7 @@ struct WordSink {
 };
 
 template <class Kernel, class... Sources>
-void run_on_sources(Kernel kernel, BitSink sink, bool negate, Sources&&... sources) {
+void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&... sources) {
   using Blocks = std::array<BlockInput, sizeof...(Sources)>;
   const span::MutableBitSpan out = sink.bits;
   const uint64_t flip = negate ? ~uint64_t{0} : 0;
@@ -46,7 +46,8 @@ void run_on_sources(Kernel kernel, BitSink sink, bool negate, Sources&&... sourc
 /// Calls `kernel(blocks, words)` on the whole blocks that start on a byte of the output, and on
 /// padded copies of the few rows before and after them. `blocks` has one for each input.
 template <size_t kMaxWidth, class Kernel, std::same_as<Input>... Inputs>
-void run_predicate(Kernel kernel, BitSink sink, bool negate, size_t width, Inputs... inputs) {
+void run_predicate(Kernel kernel, const BitSink& sink, bool negate, size_t width,
+                   Inputs... inputs) {
   run_on_sources(kernel, sink, negate, BlockSource<kMaxWidth>(inputs, width)...);
 }
 

@@ -1,6 +1,7 @@
 #include "span/variable_size.h"
 
 #include <array>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/variable_size.cc"
@@ -22,6 +23,31 @@ void equal_sizes(const std::array<BlockInput, 4>& blocks, const WordSink& sink) 
     };
     return hn::Eq(hn::Sub(nth(1), nth(0)), hn::Sub(nth(3), nth(2)));
   });
+}
+
+// `memcmp` would branch on the size, which is as good as random.
+template <class Offset>
+void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
+                  std::span<const uint32_t> rows, uint8_t* equal) {
+  const hn::CappedTag<uint8_t, kShortRangeBytes> d;
+  for (const uint32_t row : rows) {
+    const size_t a = load<Offset>(left.offsets, row) * item_width;
+    const size_t b = load<Offset>(right.offsets, row & right.row_mask) * item_width;
+    const size_t size = load<Offset>(left.offsets, row + 1) * item_width - a;
+    if (!kIsScalar && size <= kShortRangeBytes && a + kShortRangeBytes <= left.size &&
+        b + kShortRangeBytes <= right.size) [[likely]] {
+      uint64_t differences = 0;
+      HWY_UNROLL(2)
+      for (size_t i = 0; i < kShortRangeBytes; i += hn::Lanes(d)) {
+        differences |=
+            bits_of(d, hn::Ne(hn::LoadU(d, left.data + a + i), hn::LoadU(d, right.data + b + i)))
+            << i;
+      }
+      equal[row] = (differences & ((uint64_t{1} << size) - 1)) == 0 ? 1 : 0;
+    } else {
+      equal[row] = std::memcmp(left.data + a, right.data + b, size) == 0 ? 1 : 0;
+    }
+  }
 }
 
 template <HeadTest kTest>
@@ -53,6 +79,13 @@ void equal_sizes(size_t width, Sizes left, Sizes right, BitSink sink) {
                                                : &LANEWISE_DISPATCH(equal_sizes<int64_t>);
   run_predicate<sizeof(int64_t)>(kernel, sink, false, width, left.starts, left.ends, right.starts,
                                  right.ends);
+}
+
+void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left,
+                  const ByteRanges& right, std::span<const uint32_t> rows, uint8_t* equal) {
+  const auto kernel = offset_width == sizeof(int32_t) ? &LANEWISE_DISPATCH(equal_ranges<uint32_t>)
+                                                      : &LANEWISE_DISPATCH(equal_ranges<uint64_t>);
+  kernel(item_width, left, right, rows, equal);
 }
 
 void compare_view_heads(Input left, HeadTest test, Input right, BitSink sink) {

@@ -1,7 +1,9 @@
 // The parts of comparing strings and lists that need only their offsets or views.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "lanewise/span/compare.h"
 
@@ -15,6 +17,23 @@ struct Sizes {
 
 /// Whether the sizes are equal, for offsets of `width` bytes: 4 or 8.
 void equal_sizes(size_t width, Sizes left, Sizes right, BitSink sink);
+
+/// Rows that lie between offsets into `data`, which count items of `item_width` bytes.
+struct ByteRanges {
+  const void* offsets;
+  /// All ones, or zero for a scalar: ANDed with every row.
+  size_t row_mask;
+  const uint8_t* data;
+  /// How many bytes of `data` may be read.
+  size_t size;
+};
+
+/// Sets `equal[row]` to whether the bytes are equal, for rows whose sizes are known to be.
+void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left,
+                  const ByteRanges& right, std::span<const uint32_t> rows, uint8_t* equal);
+
+/// Rows of up to this many bytes are compared in one step, if so many may be read.
+inline constexpr size_t kShortRangeBytes = 32;
 
 /// A test of the first eight bytes of views: a 32-bit size, then a prefix of four bytes.
 enum class HeadTest : uint8_t { kEqual, kEqualPrefix, kLessPrefix };

@@ -26,6 +26,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // is capped at 256, which leaves two lengths and costs only the A64FX anything.
 inline constexpr size_t kMaxVectorBytes = HWY_HAVE_SCALABLE ? 32 : HWY_MAX_BYTES;
 inline constexpr bool kIsScalar = HWY_TARGET == HWY_SCALAR;
+inline constexpr bool kHasMaskRegisters = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 
 template <class T>
 using Tag = hn::CappedTag<T, kMaxVectorBytes / sizeof(T)>;
@@ -83,13 +84,44 @@ HWY_INLINE void for_each_vector(D d, Step step) {
   for (size_t row = 0; row < kWordBits; row += hn::Lanes(d)) step(row);
 }
 
+// Where moving a mask to a general register is the bottleneck, it is done once for several.
+#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) || HWY_TARGET == HWY_NEON_WITHOUT_AES
+
+/// The masks that `test` returns for the rows from `row` on, packed into as many `Narrow` lanes as
+/// a vector has.
+template <class Narrow, class D, class Test>
+HWY_INLINE Mask<Narrow> packed_mask(D d, size_t row, Test& test) {
+  if constexpr (sizeof(Narrow) == sizeof(hn::TFromD<D>)) {
+    return hn::RebindMask(Tag<Narrow>(), test(row));
+  } else {
+    using Wide = hwy::MakeWide<Narrow>;
+    const Mask<Wide> low = packed_mask<Wide>(d, row, test);
+    const Mask<Wide> high = packed_mask<Wide>(d, row + hn::Lanes(Tag<Wide>()), test);
+    return hn::OrderedDemote2MasksTo(Tag<Narrow>(), Tag<Wide>(), low, high);
+  }
+}
+
 /// The masks that `test(row)` returns for the vectors of a block, as one word.
+template <class D, class Test>
+HWY_INLINE uint64_t word_where(D d, Test test) {
+  const Tag<int8_t> bytes;
+  uint64_t word = 0;
+  for_each_vector(bytes, [&](size_t row) LANEWISE_LAMBDA {
+    word |= bits_of(bytes, packed_mask<int8_t>(d, row, test)) << row;
+  });
+  return word;
+}
+
+#else
+
 template <class D, class Test>
 HWY_INLINE uint64_t word_where(D d, Test test) {
   uint64_t word = 0;
   for_each_vector(d, [&](size_t row) LANEWISE_LAMBDA { word |= bits_of(d, test(row)) << row; });
   return word;
 }
+
+#endif
 
 /// `mask` for lanes of type `To`, which are as wide as those of `from`.
 template <class To, class M>

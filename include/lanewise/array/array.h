@@ -68,9 +68,13 @@ class Array {
   Array() = default;
   Array(detail::Unchecked /*tag*/, detail::ArrayData&& data) : data_(std::move(data)) {}
   Array(const Array&) = default;
-  Array(Array&& other) noexcept : data_(std::move(other.data_)) { other.forget_rows(); }
+  // Moving in and out is most of what an in-place kernel on a small batch does.
+  [[gnu::always_inline, gnu::flatten]] Array(Array&& other) noexcept
+      : data_(std::move(other.data_)) {
+    other.forget_rows();
+  }
   Array& operator=(const Array& other) { return *this = Array(other); }
-  Array& operator=(Array&& other) noexcept {
+  [[gnu::always_inline, gnu::flatten]] Array& operator=(Array&& other) noexcept {
     if (this == &other) return *this;
     data_ = std::move(other.data_);
     other.forget_rows();

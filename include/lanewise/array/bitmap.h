@@ -32,10 +32,11 @@ class Bitmap {
       : buffer_(std::move(other.buffer_)),
         offset_(std::exchange(other.offset_, 0)),
         length_(std::exchange(other.length_, 0)) {}
-  Bitmap& operator=(Bitmap other) noexcept {
+  Bitmap& operator=(const Bitmap&) = default;
+  Bitmap& operator=(Bitmap&& other) noexcept {
     buffer_ = std::move(other.buffer_);
-    offset_ = other.offset_;
-    length_ = other.length_;
+    offset_ = std::exchange(other.offset_, 0);
+    length_ = std::exchange(other.length_, 0);
     return *this;
   }
 

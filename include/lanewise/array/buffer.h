@@ -21,9 +21,10 @@ class Buffer {
       : data_(std::exchange(other.data_, nullptr)),
         size_(std::exchange(other.size_, 0)),
         owner_(std::move(other.owner_)) {}
-  Buffer& operator=(Buffer other) noexcept {
-    data_ = other.data_;
-    size_ = other.size_;
+  Buffer& operator=(const Buffer&) = default;
+  Buffer& operator=(Buffer&& other) noexcept {
+    data_ = std::exchange(other.data_, nullptr);
+    size_ = std::exchange(other.size_, 0);
     owner_ = std::move(other.owner_);
     return *this;
   }

@@ -33,14 +33,14 @@ class DataType {
 
   DataType(const DataType&) = default;
   DataType(DataType&& other) noexcept
-      : id_(std::exchange(other.id_,
-                          other.id_ <= TypeId::kFixedSizeBinary ? other.id_ : TypeId::kNull)),
+      : id_(other.give_up_id()),
         unit_(other.unit_),
         precision_(other.precision_),
         size_or_scale_(other.size_or_scale_),
         details_(std::move(other.details_)) {}
-  DataType& operator=(DataType other) noexcept {
-    id_ = other.id_;
+  DataType& operator=(const DataType& other) { return *this = DataType(other); }
+  DataType& operator=(DataType&& other) noexcept {
+    id_ = other.give_up_id();
     unit_ = other.unit_;
     precision_ = other.precision_;
     size_or_scale_ = other.size_or_scale_;
@@ -117,6 +117,11 @@ class DataType {
   DataType(TypeId id, detail::TypeDetails details);
   static DataType decimal(TypeId id, int precision, int32_t scale);
   [[nodiscard]] const detail::TypeDetails& details() const;
+
+  // A type whose arrays need more than one buffer, or children, leaves the null type behind.
+  TypeId give_up_id() {
+    return std::exchange(id_, id_ <= TypeId::kFixedSizeBinary ? id_ : TypeId::kNull);
+  }
 
   TypeId id_ = TypeId::kNull;
   TimeUnit unit_ = TimeUnit::kSecond;

@@ -23,8 +23,9 @@ class Hold {
     if (counted_ != nullptr) counted_->holders.fetch_add(1, std::memory_order_relaxed);
   }
   Hold(Hold&& other) noexcept : counted_(std::exchange(other.counted_, nullptr)) {}
-  Hold& operator=(Hold other) noexcept {
-    std::swap(counted_, other.counted_);
+  Hold& operator=(const Hold& other) { return *this = Hold(other); }
+  Hold& operator=(Hold&& other) noexcept {
+    const Hold replaced(std::exchange(counted_, std::exchange(other.counted_, nullptr)));
     return *this;
   }
   constexpr ~Hold() {

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "lanewise/compute/operand.h"
+#include "lanewise/span/boolean.h"
 
 namespace lanewise {
 
@@ -47,8 +48,14 @@ Result<BooleanArray> is_null(const Array& array, MemoryPool* pool = nullptr);
 Result<BooleanArray> is_not_null(const Array& array, MemoryPool* pool = nullptr);
 
 /// These skip nulls, so of no rows `any` is false and `all` is true.
-size_t true_count(const BooleanArray& array);
-bool any(const BooleanArray& array);
-bool all(const BooleanArray& array);
+inline size_t true_count(const BooleanArray& array) {
+  return detail::count_set(array.bits(), array.validity().bits());
+}
+inline bool any(const BooleanArray& array) {
+  return detail::has_bit(true, array.bits(), array.validity().bits());
+}
+inline bool all(const BooleanArray& array) {
+  return !detail::has_bit(false, array.bits(), array.validity().bits());
+}
 
 }  // namespace lanewise

@@ -14,7 +14,7 @@ namespace lanewise {
 
 namespace detail {
 
-/// Compares rows of one pair of arrays, giving -1, 0 or 1. One for each level of a nested type.
+/// Compares rows of one pair of arrays. There is one for each level of a nested type.
 class RowOrder {
  public:
   /// The most pairs in a call of `compare_many`.
@@ -25,7 +25,9 @@ class RowOrder {
   RowOrder& operator=(const RowOrder&) = delete;
   virtual ~RowOrder() = default;
 
-  [[nodiscard]] virtual int compare(size_t left, size_t right) const = 0;
+  /// Negative, zero or positive.
+  [[nodiscard]] virtual int64_t compare(size_t left, size_t right) const = 0;
+  /// Writes -1, 0 or 1 for each pair.
   virtual void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
                             int8_t* out) const = 0;
 };

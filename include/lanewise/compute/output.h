@@ -62,7 +62,8 @@ Result<Out> into_new(DataType type, MemoryPool* pool, Work work, const In&... in
 
 /// Runs `work(target)`, which returns a `Status`, or refuses.
 template <class A, class Work, class... Others>
-MutResult<A> in_place(A& target, MemoryPool* pool, Work work, const Others&... others) {
+LANEWISE_INLINE MutResult<A> in_place(A& target, MemoryPool* pool, Work work,
+                                      const Others&... others) {
   if (!is_ready_in_place(target, others...)) {
     const std::array<const Array*, sizeof...(Others)> arrays{&others...};
     Status ready = prepare_in_place(target, arrays, pool);

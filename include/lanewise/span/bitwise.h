@@ -11,9 +11,16 @@
 
 namespace lanewise::detail {
 
+template <bool kInPlace, class Apply, class... Bits>
+[[gnu::noinline]] void map_partial_word(const Apply& apply, size_t start, size_t count,
+                                        span::MutableBitSpan out, Bits... inputs) {
+  const uint64_t own = kInPlace ? read_bits(out, start, count) : 0;
+  write_bits(out, start, count, apply(own, read_bits(inputs, start, count)...));
+}
+
 /// With `kInPlace`, the closure's first argument is the word of `out` itself.
 template <bool kInPlace, class Closure, std::same_as<span::BitSpan>... Bits>
-void map_words(const Closure& closure, span::MutableBitSpan out, Bits... inputs) {
+LANEWISE_INLINE void map_words(const Closure& closure, span::MutableBitSpan out, Bits... inputs) {
   const auto apply = [f = hold(closure)]([[maybe_unused]] uint64_t own, auto... words) -> uint64_t {
     if constexpr (kInPlace) {
       return f(own, words...);
@@ -21,15 +28,10 @@ void map_words(const Closure& closure, span::MutableBitSpan out, Bits... inputs)
       return f(words...);
     }
   };
-  const auto edge = [&](size_t start, size_t count) {
-    const uint64_t own = kInPlace ? read_bits(out, start, count) : 0;
-    write_bits(out, start, count, apply(own, read_bits(inputs, start, count)...));
-  };
-
   const size_t head = head_bits(out.offset, out.length);
   const size_t words = (out.length - head) / kWordBits;
   const size_t tail = head + words * kWordBits;
-  if (head > 0) edge(0, head);
+  if (head > 0) map_partial_word<kInPlace>(apply, 0, head, out, inputs...);
   if (words > 0) {
     uint8_t* bytes = out.data + (out.offset + head) / 8;
     run_on_active_target([=, ... readers = WordReader(inputs, head)]() LANEWISE_LOOP {
@@ -38,7 +40,7 @@ void map_words(const Closure& closure, span::MutableBitSpan out, Bits... inputs)
       }
     });
   }
-  if (tail < out.length) edge(tail, out.length - tail);
+  if (tail < out.length) map_partial_word<kInPlace>(apply, tail, out.length - tail, out, inputs...);
 }
 
 }  // namespace lanewise::detail

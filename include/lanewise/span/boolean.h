@@ -17,6 +17,10 @@ using BitPair = std::array<span::BitSpan, 2>;
 template <BitOp kOp>
 span::Status combine(const BitPair& inputs, const span::MutableBitSpan& out);
 
+// Of the valid rows. The two views are equally long, unless the validity is absent.
+size_t count_set(const span::BitSpan& bits, const span::BitSpan& validity);
+bool has_bit(bool value, const span::BitSpan& bits, const span::BitSpan& validity);
+
 }  // namespace lanewise::detail
 
 namespace lanewise::span {
@@ -34,27 +38,27 @@ inline Status xor_(BitSpan left, BitSpan right, MutableBitSpan out) {
 inline Status and_not(BitSpan left, BitSpan right, MutableBitSpan out) {
   return detail::combine<detail::BitOp::kAndNot>({left, right}, out);
 }
-Status not_(BitSpan bits, MutableBitSpan out);
+Status not_(const BitSpan& bits, const MutableBitSpan& out);
 
 /// Copies bits, shifting them from one offset to the other.
-Status copy_bits(BitSpan bits, MutableBitSpan out);
+Status copy_bits(const BitSpan& bits, const MutableBitSpan& out);
 void fill_bits(MutableBitSpan out, bool value);
 
 /// The AND, or the OR, of any number of bitmaps in one pass. Of none they give ones, or zeros.
-Status all_of(std::span<const BitSpan> inputs, MutableBitSpan out);
-Status any_of(std::span<const BitSpan> inputs, MutableBitSpan out);
+Status all_of(std::span<const BitSpan> inputs, const MutableBitSpan& out);
+Status any_of(std::span<const BitSpan> inputs, const MutableBitSpan& out);
 
 /// The same in SQL's three-valued logic: false AND null is false, and true OR null is true.
-Status all_of(std::span<const NullableBits> inputs, MutableBitSpan out,
-              MutableBitSpan out_validity);
-Status any_of(std::span<const NullableBits> inputs, MutableBitSpan out,
-              MutableBitSpan out_validity);
+Status all_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,
+              const MutableBitSpan& out_validity);
+Status any_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,
+              const MutableBitSpan& out_validity);
 
 /// The number of set bits.
-size_t true_count(BitSpan bits);
+inline size_t true_count(BitSpan bits) { return detail::count_set(bits, {}); }
 /// Whether a bit is set, and whether all are. They stop at the first that decides it.
-bool any(BitSpan bits);
-bool all(BitSpan bits);
+inline bool any(BitSpan bits) { return detail::has_bit(true, bits, {}); }
+inline bool all(BitSpan bits) { return !detail::has_bit(false, bits, {}); }
 
 /// The same over the rows that are not null.
 Result<size_t> true_count(BitSpan bits, BitSpan validity);

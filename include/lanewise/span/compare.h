@@ -17,13 +17,13 @@ struct BitSink {
 };
 
 void compare(ValueType type, Input left, CompareOp op, Input right, FloatOrder floats,
-             BitSink sink);
+             const BitSink& sink);
 void between(ValueType type, const void* values, const void* low, const void* high,
-             FloatOrder floats, BitSink sink);
+             FloatOrder floats, const BitSink& sink);
 
 template <class Left, class Right>
 span::Status compare_views(const Left& left, CompareOp op, const Right& right, FloatOrder floats,
-                           BitSink sink) {
+                           const BitSink& sink) {
   if (!all_have_length(sink.bits.length, left, right)) return fault(ErrorCode::kLengthMismatch);
   compare(kValueTypeOf<span::ElementOf<Left>>, input_of(left), op, input_of(right), floats, sink);
   return {};
@@ -31,7 +31,7 @@ span::Status compare_views(const Left& left, CompareOp op, const Right& right, F
 
 template <class Range, class T>
 span::Status between_views(const Range& values, const T& low, const T& high, FloatOrder floats,
-                           BitSink sink) {
+                           const BitSink& sink) {
   if (values.size() != sink.bits.length) return fault(ErrorCode::kLengthMismatch);
   between(kValueTypeOf<T>, values.data(), &low, &high, floats, sink);
   return {};

@@ -2,6 +2,7 @@
 // into it and vectorised at that target's width.
 #pragma once
 
+#include "lanewise/base/memory.h"
 #include "lanewise/base/target.h"
 
 #ifdef __clang__
@@ -19,52 +20,55 @@
 
 namespace lanewise::detail {
 
+// Each runs a copy of the loop, which no store can be feared to change. Passing that copy itself
+// would stall on the stores that have just built it.
+
 template <class Loop>
-[[gnu::flatten, gnu::noinline]] auto run_scalar(Loop loop) {
-  return loop();
+[[gnu::flatten, gnu::noinline]] auto run_scalar(const Loop& loop) {
+  return Loop(loop)();
 }
 
 #ifdef __x86_64__
 
 template <class Loop>
-[[LANEWISE_VECTORISE, gnu::target("sse4.2")]] auto run_sse4(Loop loop) {
-  return loop();
+[[LANEWISE_VECTORISE, gnu::target("sse4.2")]] auto run_sse4(const Loop& loop) {
+  return Loop(loop)();
 }
 
 template <class Loop>
-[[LANEWISE_VECTORISE, gnu::target("avx2,bmi,bmi2,fma")]] auto run_avx2(Loop loop) {
-  return loop();
+[[LANEWISE_VECTORISE, gnu::target("avx2,bmi,bmi2,fma")]] auto run_avx2(const Loop& loop) {
+  return Loop(loop)();
 }
 
 template <class Loop>
 [[LANEWISE_VECTORISE,
   gnu::target("avx512f,avx512cd,avx512vl,avx512dq,avx512bw,bmi,bmi2,fma" LANEWISE_PREFER_512)]] auto
-run_avx512(Loop loop) {
-  return loop();
+run_avx512(const Loop& loop) {
+  return Loop(loop)();
 }
 
 #else
 
 template <class Loop>
-[[LANEWISE_VECTORISE]] auto run_neon(Loop loop) {
-  return loop();
+[[LANEWISE_VECTORISE]] auto run_neon(const Loop& loop) {
+  return Loop(loop)();
 }
 
 template <class Loop>
-[[LANEWISE_VECTORISE, gnu::target("+sve")]] auto run_sve(Loop loop) {
-  return loop();
+[[LANEWISE_VECTORISE, gnu::target("+sve")]] auto run_sve(const Loop& loop) {
+  return Loop(loop)();
 }
 
 template <class Loop>
-[[LANEWISE_VECTORISE, gnu::target("+sve2")]] auto run_sve2(Loop loop) {
-  return loop();
+[[LANEWISE_VECTORISE, gnu::target("+sve2")]] auto run_sve2(const Loop& loop) {
+  return Loop(loop)();
 }
 
 #endif
 
 /// Runs `loop`, which should capture by value: a store through a reference might change anything.
 template <class Loop>
-auto run_on_active_target(const Loop& loop) {
+LANEWISE_INLINE auto run_on_active_target(const Loop& loop) {
   switch (active_target()) {
 #ifdef __x86_64__
     case Target::kAvx512Zen4:

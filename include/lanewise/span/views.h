@@ -75,7 +75,7 @@ constexpr bool has_length(const View& view, size_t length) {
 }
 
 template <class... Views>
-constexpr bool all_have_length(size_t length, const Views&... views) {
+constexpr bool all_have_length([[maybe_unused]] size_t length, const Views&... views) {
   return (has_length(views, length) && ...);
 }
 

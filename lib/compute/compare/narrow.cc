@@ -145,7 +145,7 @@ void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& compariso
     narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
       if (start + part.length > kMaxIndexedRows) {
         for (const uint32_t row : rows)
-          keep[row] = holds(order->compare(start + row, (start + row) & right_mask));
+          keep[row] = holds(sign_of(order->compare(start + row, (start + row) & right_mask)));
         return;
       }
       for (size_t first = 0; first < rows.size(); first += RowOrder::kMostPairs) {

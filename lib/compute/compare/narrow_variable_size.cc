@@ -1,5 +1,6 @@
 // Strings and lists. Vectors settle what sizes and prefixes can; only the rest is read row by row.
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <optional>
 
 #include "array/rows.h"
@@ -83,6 +84,59 @@ void narrow_by_bytes(span::MutableBitSpan part, size_t start, const Comparison& 
   });
 }
 
+/// The bytes that the offsets of a string or list array point into, if equal rows have equal bytes.
+std::optional<std::span<const uint8_t>> plain_data(const Array& array, FloatOrder floats) {
+  if (is_bytes(array.type().id())) return std::span(array.buffer(1).data(), array.buffer(1).size());
+  const Array& items = array.children()[0];
+  const bool is_plain = items.type().layout() == Layout::kPrimitive && !items.has_validity() &&
+                        (floats == FloatOrder::kTotal || !is_float(items.type().value_type()));
+  if (!is_plain) return std::nullopt;
+  const size_t width = slot_width(items.type());
+  return std::span(slot_bytes(items, width), items.length() * width);
+}
+
+/// The same for the one row of a scalar.
+std::optional<std::span<const uint8_t>> plain_row(const Array& scalar, FloatOrder floats) {
+  if (is_bytes(scalar.type().id()))
+    return std::span(bytes_of(bytes_at(scalar, 0).data()), bytes_at(scalar, 0).size());
+  const auto data = plain_data(scalar, floats);
+  const size_t width = data ? slot_width(scalar.children()[0].type()) : 0;
+  const RowRange items = ListRanges(scalar)[0];
+  return data ? std::optional(data->subspan(items.start * width, items.size * width))
+              : std::nullopt;
+}
+
+/// Equality of strings, or of lists of plain items, that have offsets of one width. Returns false,
+/// having done nothing, for other layouts.
+bool narrow_equal_ranges(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Array& left = *comparison.left.array;
+  const Array& right = *comparison.right.array;
+  const bool is_scalar = comparison.right.is_scalar;
+  const Layout layout = left.type().layout();
+  if (!has_offsets(layout) || (!is_scalar && right.type().layout() != layout)) return false;
+  const auto a = plain_data(left, comparison.options.floats);
+  auto b = (is_scalar ? plain_row : plain_data)(right, comparison.options.floats);
+  if (!a || !b || (is_scalar && b->size() > INT32_MAX)) return false;
+
+  static constexpr uint64_t kFirstOffset = 0;
+  std::array<uint8_t, kShortRangeBytes> padded{};
+  if (is_scalar && b->size() < padded.size()) {
+    std::ranges::copy(*b, padded.begin());
+    b = padded;
+  }
+  const size_t item_width = is_list(left.type().id()) ? slot_width(left.children()[0].type()) : 1;
+  narrow_by_equality(mask, comparison.op, [&](size_t start, span::MutableBitSpan part) {
+    narrow_by_sizes(part, start, comparison);
+    const ByteRanges x{slots_from(comparison.left, start).data, SIZE_MAX, a->data(), a->size()};
+    const ByteRanges y{is_scalar ? &kFirstOffset : slots_from(comparison.right, start).data,
+                       is_scalar ? 0 : SIZE_MAX, b->data(), b->size()};
+    narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
+      equal_ranges(slot_width(left.type()), item_width, x, y, rows, keep);
+    });
+  });
+  return true;
+}
+
 /// Both sides as views, if the left is a column of them and the right is one too, or a scalar.
 class ViewSides {
  public:
@@ -116,11 +170,8 @@ void narrow_bytes_by_equality(span::MutableBitSpan mask, const Comparison& compa
     return;
   }
   narrow_by_equality(mask, comparison.op, [&](size_t start, span::MutableBitSpan part) {
-    if (views) {
+    if (views)
       compare_view_heads(views.left(start), HeadTest::kEqual, views.right(start), {part, true});
-    } else {
-      narrow_by_sizes(part, start, comparison);
-    }
     narrow_by_bytes(part, start, comparison.with(kEq));
   });
 }
@@ -140,48 +191,21 @@ void narrow_bytes_by_order(span::MutableBitSpan mask, const Comparison& comparis
   });
 }
 
-/// Whether equal items have equal bytes.
-bool has_plain_items(const Side& side, FloatOrder floats) {
-  const Array& items = side->children()[0];
-  return items.type().layout() == Layout::kPrimitive && !items.has_validity() &&
-         (floats == FloatOrder::kTotal || !is_float(items.type().value_type()));
-}
-
 }  // namespace
 
 void narrow_bytes(span::MutableBitSpan mask, const Comparison& comparison) {
-  if (comparison.op == kEq || comparison.op == kNeq) {
-    narrow_bytes_by_equality(mask, comparison);
-  } else {
+  if (comparison.op != kEq && comparison.op != kNeq) {
     narrow_bytes_by_order(mask, comparison);
+  } else if (!narrow_equal_ranges(mask, comparison)) {
+    narrow_bytes_by_equality(mask, comparison);
   }
 }
 
 void narrow_lists(span::MutableBitSpan mask, const Comparison& comparison) {
-  if (comparison.op != kEq && comparison.op != kNeq) return narrow_by_comparator(mask, comparison);
-  const Side& left = comparison.left;
-  const Side& right = comparison.right;
-  const bool is_plain = has_plain_items(left, comparison.options.floats) &&
-                        has_plain_items(right, comparison.options.floats);
-  if (!is_plain) {
-    // Unequal sizes settle `kEq`; the comparator sees them at once for `kNeq`.
-    if (comparison.op == kEq) narrow_by_sizes(mask, 0, comparison);
-    return narrow_by_comparator(mask, comparison);
-  }
-  const size_t width = slot_width(left->children()[0].type());
-  const auto equal = [width, a = ListRanges(*left.array), b = ListRanges(*right.array),
-                      a_items = slot_bytes(left->children()[0], width),
-                      b_items = slot_bytes(right->children()[0], width),
-                      right_mask = right.is_scalar ? 0 : SIZE_MAX](size_t row) {
-    const RowRange x = a[row];
-    const RowRange y = b[row & right_mask];
-    return x.size == y.size &&
-           std::memcmp(a_items + x.start * width, b_items + y.start * width, x.size * width) == 0;
-  };
-  narrow_by_equality(mask, comparison.op, [&](size_t start, span::MutableBitSpan part) {
-    narrow_by_sizes(part, start, comparison);
-    narrow_each(part, start, equal);
-  });
+  const bool is_equality = comparison.op == kEq || comparison.op == kNeq;
+  if (is_equality && narrow_equal_ranges(mask, comparison)) return;
+  if (comparison.op == kEq) narrow_by_sizes(mask, 0, comparison);
+  narrow_by_comparator(mask, comparison);
 }
 
 }  // namespace lanewise::detail

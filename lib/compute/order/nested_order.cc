@@ -70,7 +70,7 @@ class NestedOrder : public RowOrder {
  protected:
   virtual void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                                int8_t* out) const {
-    for (size_t i = 0; i < count; ++i) out[i] = static_cast<int8_t>(compare(left[i], right[i]));
+    for (size_t i = 0; i < count; ++i) out[i] = sign_of(compare(left[i], right[i]));
   }
 
   [[nodiscard]] int by_logical_nulls(size_t left, size_t right) const {
@@ -90,7 +90,7 @@ class NestedOrder : public RowOrder {
 class NullOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
-  [[nodiscard]] int compare(size_t /*left*/, size_t /*right*/) const override { return 0; }
+  [[nodiscard]] int64_t compare(size_t /*left*/, size_t /*right*/) const override { return 0; }
 };
 
 class StructOrder final : public NestedOrder {
@@ -100,18 +100,14 @@ class StructOrder final : public NestedOrder {
     for (size_t i = 0; i < left.children().size(); ++i) {
       fields_.push_back(make_order(column_of(left, i), column_of(right, i), signs.inner()));
     }
+    if (!left.has_validity() && !right.has_validity() && !fields_.empty())
+      first_field_ = fields_[0].get();
   }
 
-  [[nodiscard]] int compare(size_t left, size_t right) const override {
-    if (is_nullable_) {
-      const bool a = left_valid_[left];
-      const bool b = right_valid_[right];
-      if (!a || !b) return signs_.of_nulls(a, b);
-    }
-    for (const OrderPointer& field : fields_) {
-      if (const int answer = field->compare(left, right); answer != 0) return answer;
-    }
-    return 0;
+  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
+    if (first_field_ == nullptr) return compare_from(0, left, right);
+    const int64_t answer = first_field_->compare(left, right);
+    return answer != 0 ? answer : compare_from(1, left, right);
   }
 
  private:
@@ -127,21 +123,33 @@ class StructOrder final : public NestedOrder {
     for (size_t i = 0; i < fields_.size() && pairs.count > 0; ++i) pairs.decide(*fields_[i], out);
   }
 
-  bool is_nullable_ = left_.has_validity() || right_.has_validity();
+  [[gnu::noinline, nodiscard]] int64_t compare_from(size_t field, size_t left, size_t right) const {
+    const bool a = left_valid_[left];
+    const bool b = right_valid_[right];
+    if (!a || !b) return signs_.of_nulls(a, b);
+    for (; field < fields_.size(); ++field) {
+      if (const int64_t answer = fields_[field]->compare(left, right); answer != 0) return answer;
+    }
+    return 0;
+  }
+
   std::vector<OrderPointer> fields_;
+  /// Set if no row is null. It settles most pairs, so the way to it is kept short.
+  const RowOrder* first_field_ = nullptr;
 };
 
 class ListOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
 
-  [[nodiscard]] int compare(size_t left, size_t right) const override {
+  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
     if (!left_valid_[left] || !right_valid_[right])
       return signs_.of_nulls(left_valid_[left], right_valid_[right]);
     const RowRange a = left_ranges_[left];
     const RowRange b = right_ranges_[right];
     for (size_t i = 0; i < std::min(a.size, b.size); ++i) {
-      if (const int answer = items_->compare(a.start + i, b.start + i); answer != 0) return answer;
+      if (const int64_t answer = items_->compare(a.start + i, b.start + i); answer != 0)
+        return answer;
     }
     return sign_of_difference(a.size, b.size) * signs_.direction;
   }
@@ -183,7 +191,7 @@ class UnionOrder final : public NestedOrder {
     }
   }
 
-  [[nodiscard]] int compare(size_t left, size_t right) const override {
+  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
     const int8_t id = left_rows_.type_id(left);
     if (id != right_rows_.type_id(right)) return by_type_ids(left, right);
     return fields_[static_cast<size_t>(left_.type().field_of(id))]->compare(
@@ -242,7 +250,7 @@ class EncodedOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
 
-  [[nodiscard]] int compare(size_t left, size_t right) const override {
+  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
     if (!left_valid_[left] || !right_valid_[right]) return by_logical_nulls(left, right);
     return values_->compare(left_rows_[left], right_rows_[right]);
   }

@@ -1,6 +1,7 @@
 #include "compute/sort/variable_keys.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "array/rows.h"
@@ -27,11 +28,15 @@ class BytesKeys final : public SortKeys {
     const Bytes bytes = bytes_;
     for (size_t i = 0; i < rows.count; ++i) {
       std::string_view text = bytes[rows[i]];
-      const char* end = readable_end(bytes, text);
       text.remove_prefix(depth);
+      // Only a view's first bytes are sure to have a word after them.
+      const bool is_readable =
+          std::same_as<Bytes, ViewBytes> ? depth == 0 || text.size() >= 8 : has_word(bytes, text);
+      std::array<char, 8> padded{};
+      if (!is_readable) [[unlikely]]
+        text = {padded.data(), text.copy(padded.data(), padded.size())};
       out[i] =
-          ((leading_word(text, end) & ~uint64_t{0xFF}) | std::min(text.size(), kKeyBytes + 1)) ^
-          flip;
+          ((leading_word(text) & ~uint64_t{0xFF}) | std::min(text.size(), kKeyBytes + 1)) ^ flip;
     }
   }
 
