@@ -34,6 +34,25 @@ std::vector<std::string> feature_names(const Features& features, Feature end,
 
 #ifdef __x86_64__
 
+namespace {
+
+size_t data_cache_bytes(const cf::CacheInfo& caches, int level) {
+  for (int i = 0; i < caches.size; ++i) {
+    const cf::CacheLevelInfo& cache = caches.levels[i];
+    const bool holds_data = cache.cache_type == cf::CPU_FEATURE_CACHE_DATA ||
+                            cache.cache_type == cf::CPU_FEATURE_CACHE_UNIFIED;
+    if (holds_data && cache.level == level) return static_cast<size_t>(cache.cache_size);
+  }
+  return 0;
+}
+
+}  // namespace
+
+size_t detail::last_cache_bytes() {
+  static const size_t bytes = data_cache_bytes(cf::GetX86CacheInfo(), 3);
+  return bytes;
+}
+
 bool detail::has_fast_pext() {
   static const bool fast = [] {
     const cf::X86Info cpu = cf::GetX86Info();
@@ -45,15 +64,6 @@ bool detail::has_fast_pext() {
 CpuInfo cpu_info() {
   const cf::X86Info cpu = cf::GetX86Info();
   const cf::CacheInfo caches = cf::GetX86CacheInfo();
-  const auto data_cache_bytes = [&](int level) -> size_t {
-    for (int i = 0; i < caches.size; ++i) {
-      const cf::CacheLevelInfo& cache = caches.levels[i];
-      const bool holds_data = cache.cache_type == cf::CPU_FEATURE_CACHE_DATA ||
-                              cache.cache_type == cf::CPU_FEATURE_CACHE_UNIFIED;
-      if (holds_data && cache.level == level) return static_cast<size_t>(cache.cache_size);
-    }
-    return 0;
-  };
   std::string brand = cpu.brand_string;
   brand.erase(brand.find_last_not_of(' ') + 1);
   return {
@@ -62,15 +72,16 @@ CpuInfo cpu_info() {
       .model = detail::text(brand, " (family ", cpu.family, ", model ", cpu.model, ")"),
       .features = feature_names(cpu.features, cf::X86_LAST_, cf::GetX86FeaturesEnumValue,
                                 cf::GetX86FeaturesEnumName),
-      .l1_bytes = data_cache_bytes(1),
-      .l2_bytes = data_cache_bytes(2),
-      .l3_bytes = data_cache_bytes(3),
+      .l1_bytes = data_cache_bytes(caches, 1),
+      .l2_bytes = data_cache_bytes(caches, 2),
+      .l3_bytes = data_cache_bytes(caches, 3),
       .fast_pext = detail::has_fast_pext(),
   };
 }
 
 #else
 
+size_t detail::last_cache_bytes() { return 0; }
 bool detail::has_fast_pext() { return false; }
 
 CpuInfo cpu_info() {

@@ -15,4 +15,7 @@ constexpr bool microcodes_pext(std::string_view vendor, int family) {
 /// `cpu_info().fast_pext`, asked once and without allocating.
 bool has_fast_pext();
 
+/// `cpu_info().l3_bytes`, likewise.
+size_t last_cache_bytes();
+
 }  // namespace lanewise::detail

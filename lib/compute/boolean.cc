@@ -1,6 +1,7 @@
 #include "lanewise/compute/boolean.h"
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "base/errors.h"
@@ -15,6 +16,17 @@ namespace {
 
 bool is_boolean_column(const Operand& operand) {
   return operand.is_column() && operand.array()->type().id() == TypeId::kBoolean;
+}
+
+/// The value of a boolean literal, or of a boolean scalar that is not null.
+std::optional<bool> constant_of(const Operand& operand) {
+  if (const bool* literal = std::get_if<bool>(&operand.literal())) return *literal;
+  const Array* row = operand.array();
+  if (row == nullptr || operand.is_column() || !BooleanArray::holds(row->type()) ||
+      row->is_null(0)) {
+    return std::nullopt;
+  }
+  return bits_of(*row)[0];
 }
 
 Result<BooleanArray> repeat(const Operand& operand, size_t length, MemoryPool* pool) {
@@ -52,9 +64,37 @@ template <class Kernel>
   return kernel(columns);
 }
 
+constexpr bool apply(BitOp op, bool left, bool right) {
+  if (op == BitOp::kAnd || op == BitOp::kAndNot) return left && right == (op == BitOp::kAnd);
+  return op == BitOp::kOr ? left || right : left != right;
+}
+
+/// Turns each false of `column` into `if_false`, and each true into `if_true`.
+[[gnu::noinline]] Result<BooleanArray> translate(const Operand& column, bool if_false, bool if_true,
+                                                 MemoryPool* pool) {
+  const std::array columns{column.array()};
+  return into_operand_or_new<BooleanArray>(
+      TypeId::kBoolean, column, column, columns, pool, [&](Array& out) {
+        const span::MutableBitSpan bits = writable(bits_of(out));
+        if (if_false == if_true) {
+          span::fill_bits(bits, if_true);
+        } else {
+          (void)(if_true ? span::copy_bits(bits_of(*columns[0]), bits)
+                         : span::not_(bits_of(*columns[0]), bits));
+        }
+        return Status();
+      });
+}
+
 template <BitOp kOp>
 Result<BooleanArray> logic(const Operand& left, const Operand& right, MemoryPool* pool) {
   if (!is_boolean_column(left) || !is_boolean_column(right)) [[unlikely]] {
+    if (const std::optional<bool> value = constant_of(right); value && is_boolean_column(left)) {
+      return translate(left, apply(kOp, false, *value), apply(kOp, true, *value), pool);
+    }
+    if (const std::optional<bool> value = constant_of(left); value && is_boolean_column(right)) {
+      return translate(right, apply(kOp, *value, false), apply(kOp, *value, true), pool);
+    }
     return with_columns(std::array{left, right}, pool, [pool](std::span<const Operand> sides) {
       return logic<kOp>(sides[0], sides[1], pool);
     });
@@ -71,18 +111,43 @@ Result<BooleanArray> logic(const Operand& left, const Operand& right, MemoryPool
       });
 }
 
-/// Three-valued AND or OR of boolean columns.
+template <BitOp kOp>
+Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool);
+
+/// A constant either changes nothing, or decides every row.
+template <BitOp kOp>
+[[gnu::noinline]] Result<BooleanArray> kleene_with_scalars(std::span<const Operand> inputs,
+                                                           MemoryPool* pool) {
+  constexpr bool kDecisive = kOp == BitOp::kOr;
+  SmallVector<Operand> others;
+  bool is_decided = false;
+  for (const Operand& input : inputs) {
+    const std::optional<bool> value = constant_of(input);
+    if (!value) others.push_back(input);
+    is_decided = is_decided || value == kDecisive;
+  }
+  if (others.span().empty() || others.span().size() == inputs.size()) {
+    return with_columns(inputs, pool, [pool](std::span<const Operand> columns) {
+      return kleene<kOp>(columns, pool);
+    });
+  }
+  Result<BooleanArray> result = kleene<kOp>(others.span(), pool);
+  if (result && is_decided) {
+    span::fill_bits(writable(result->bits()), kDecisive);
+    result->data(Unchecked()).validity = {};
+  }
+  return result;
+}
+
+/// Three-valued AND or OR.
 template <BitOp kOp>
 Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
   if (inputs.empty()) return fail(ErrorCode::kInvalid, "all_of and any_of need at least one input");
   Array* donor = nullptr;
   bool nullable = false;
   for (const Operand& input : inputs) {
-    if (!is_boolean_column(input)) [[unlikely]] {
-      return with_columns(inputs, pool, [pool](std::span<const Operand> columns) {
-        return kleene<kOp>(columns, pool);
-      });
-    }
+    if (!is_boolean_column(input)) [[unlikely]]
+      return kleene_with_scalars<kOp>(inputs, pool);
     if (input.array()->length() != inputs[0].array()->length()) {
       return lengths_differ(inputs[0].array()->length(), input.array()->length());
     }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -104,22 +105,30 @@ void export_schema(const Field& field, ArrowSchema& out) {
   children.hand_over(std::move(exported), is_dictionary, out);
 }
 
-/// The interface has one offset for all buffers, where the validity has its own. This picks one,
-/// as many rows before the array's offset as the other buffers can be moved forward by.
+/// Whether moving its pointer forward can put the first bit of `validity` at `offset`.
+bool can_start_at(const Bitmap& validity, size_t offset) {
+  return validity.offset() >= offset && (validity.offset() - offset) % 8 == 0;
+}
+
+/// The interface has one offset for all buffers, where the validity has its own. This picks one
+/// that the other buffers and the children can be moved forward to. If it does not suit the
+/// validity either it is below 8, so that a copy is no longer than the array.
 size_t common_offset(const Array& array) {
-  const size_t bit = array.validity().offset();
-  if (!array.has_validity() || (bit >= array.offset() && (bit - array.offset()) % 8 == 0))
-    return array.offset();
-  const Layout layout = array.type().layout();
-  const bool movable =
-      layout == Layout::kBoolean ? array.offset() % 8 == bit % 8 : fixed_buffer_count(layout) > 0;
-  return movable && array.offset() >= bit % 8 ? bit % 8 : array.offset();
+  if (can_start_at(array.validity(), array.offset())) return array.offset();
+  if (array.type().id() == TypeId::kBoolean) return array.offset() % 8;
+  return std::min(array.offset(), array.validity().offset() % 8);
+}
+
+/// The rows of each child that a row of the parent's offset skips.
+size_t child_stride(const DataType& type) {
+  if (type.id() == TypeId::kFixedSizeList) return type.fixed_size();
+  return type.id() == TypeId::kStruct ? 1 : 0;
 }
 
 /// A pointer to the validity as seen from `offset`, which copies it if none will do.
 Result<const void*> export_validity(const Bitmap& validity, size_t offset, ExportedArray& exported,
                                     MemoryPool* pool) {
-  if (validity.offset() >= offset && (validity.offset() - offset) % 8 == 0) {
+  if (can_start_at(validity, offset)) {
     return exported.held.emplace_back(validity.buffer()).data() + (validity.offset() - offset) / 8;
   }
   LANEWISE_LET(copy, Bitmap::filled(offset + validity.length(), false, pool));
@@ -132,6 +141,7 @@ Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
   auto exported = std::make_unique<ExportedArray>(array.children().size());
   const size_t nulls = array.validity().length() - array.validity().true_count();
   const size_t offset = nulls > 0 ? common_offset(array) : array.offset();
+  const size_t skipped = array.offset() - offset;
   if (has_validity_buffer(type.id())) {
     LANEWISE_LET(validity,
                  nulls > 0 ? export_validity(array.validity(), offset, *exported, pool) : nullptr);
@@ -139,9 +149,9 @@ Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
   }
   for (size_t i = 0; i < array.buffer_count(); ++i) {
     const Buffer& buffer = exported->held.emplace_back(array.buffer(i));
-    const size_t rows = array.offset() - offset;
-    exported->buffers.push_back(
-        buffer.data() + (type.id() == TypeId::kBoolean ? rows / 8 : rows * slot_width(type, i)));
+    exported->buffers.push_back(buffer.data() + (type.id() == TypeId::kBoolean
+                                                     ? skipped / 8
+                                                     : skipped * slot_width(type, i)));
     if (i > 0 && type.layout() == Layout::kByteViews)
       exported->data_sizes.push_back(static_cast<int64_t>(buffer.size()));
   }
@@ -150,7 +160,8 @@ Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
     exported->buffers.push_back(exported->data_sizes.data());
   }
   for (size_t i = 0; i < array.children().size(); ++i) {
-    LANEWISE_TRY(export_rows(array.children()[i], exported->children[i], pool));
+    const Array child = array.children()[i].slice(skipped * child_stride(type), SIZE_MAX);
+    LANEWISE_TRY(export_rows(child, exported->children[i], pool));
   }
   out.length = static_cast<int64_t>(array.length());
   out.null_count = static_cast<int64_t>(type.id() == TypeId::kNull ? array.length() : nulls);

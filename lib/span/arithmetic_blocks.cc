@@ -2,9 +2,13 @@
 
 #include <cstring>
 
+#include "lanewise/span/streaming.h"
+
 namespace lanewise::detail {
 
-span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call) {
+namespace {
+
+span::Status run_cached(ArithmeticKernel kernel, const ArithmeticCall& call) {
   const size_t width = width_of(call.type);
   BlockSource<8> left(call.left, width);
   BlockSource<8> right(call.right, width);
@@ -30,6 +34,30 @@ span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call)
   if (!status) return fault(status.error().code, start + status.error().row);
   std::memcpy(bytes_of(call.out) + start * width, out.data(), count * width);
   return {};
+}
+
+bool should_stream(const ArithmeticCall& call) {
+  const size_t columns = 1 + (call.left.is_scalar ? 0 : 1) +
+                         (call.right.is_scalar || call.right.data == call.left.data ? 0 : 1);
+  return detail::should_stream(call.out, columns * call.length * width_of(call.type)) &&
+         call.out != call.left.data && call.out != call.right.data;
+}
+
+}  // namespace
+
+span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call) {
+  if (!should_stream(call)) [[likely]]
+    return run_cached(kernel, call);
+  const size_t width = width_of(call.type);
+  span::Status status;
+  stream_rows(call.out, call.length, width, [&](size_t start, size_t count, void* buffer) {
+    status = run_cached(
+        kernel, {call.type, call.left.skip(start * width), call.right.skip(start * width), buffer,
+                 count, call.validity.subspan(start, count)});
+    if (!status) status.error().row += start;
+    return status.has_value();
+  });
+  return status;
 }
 
 }  // namespace lanewise::detail

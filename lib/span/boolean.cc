@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/boolean.cc"
@@ -57,7 +58,9 @@ struct Step<Op, std::index_sequence<kIndex...>> {
   static HWY_INLINE void fold(Walk step, const Inputs& inputs, span::MutableBitSpan out,
                               WordsAt<kIndex>... answer) {
     step.read(inputs[0], [&](auto... v) LANEWISE_LAMBDA { ((answer = Op::first(v)), ...); });
-    for (size_t i = 1; i < inputs.size(); ++i) {
+    const size_t count = inputs.size();
+    HWY_UNROLL(3)
+    for (size_t i = 1; i < count; ++i) {
       step.read(inputs[i],
                 [&](auto... v) LANEWISE_LAMBDA { ((answer = Op::next(answer, v)), ...); });
     }
@@ -103,10 +106,21 @@ HWY_INLINE auto fold_step(const Inputs& inputs, const span::MutableBitSpan& out)
   };
 }
 
+template <size_t kCount>
+HWY_INLINE auto copy_of(std::span<const span::BitSpan, kCount> views) {
+  if constexpr (kCount == std::dynamic_extent) {
+    return views;
+  } else {
+    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) LANEWISE_LAMBDA {
+      return std::array{span::BitSpan{views[kIndex].data, views[kIndex].offset}...};
+    }(std::make_index_sequence<kCount>());
+  }
+}
+
 // Whole vectors work from copies of the views, which can stay in registers.
-template <BitOp kOp, class Inputs>
-void fold(const Inputs& inputs, const span::MutableBitSpan& out) {
-  const Inputs own_inputs = inputs;
+template <BitOp kOp, size_t kCount>
+void fold(std::span<const span::BitSpan, kCount> inputs, const span::MutableBitSpan& out) {
+  const auto own_inputs = copy_of(inputs);
   const span::MutableBitSpan own_out = out;
   walk_bits(out.offset, out.length, fold_step<kOp>(own_inputs, own_out),
             fold_step<kOp>(inputs, out));
@@ -131,17 +145,33 @@ HWY_AFTER_NAMESPACE();
 namespace lanewise::detail {
 namespace {
 
-template <BitOp kOp, class Inputs>
-span::Status fold(const Inputs& inputs, const span::MutableBitSpan& out) {
+template <BitOp kOp, size_t kCount>
+span::Status fold(std::span<const span::BitSpan, kCount> inputs, const span::MutableBitSpan& out) {
   for (const span::BitSpan& input : inputs) {
     if (input.length != out.length) return fault(ErrorCode::kLengthMismatch);
   }
   if (inputs.empty()) {
     span::fill_bits(out, kOp == BitOp::kAnd);
   } else {
-    LANEWISE_DISPATCH(fold<kOp, Inputs>)(inputs, out);
+    LANEWISE_DISPATCH(fold<kOp, kCount>)(inputs, out);
   }
   return {};
+}
+
+// With a count that the compiler knows, the loop over the inputs unrolls.
+template <BitOp kOp>
+span::Status fold_any_number(std::span<const span::BitSpan> inputs,
+                             const span::MutableBitSpan& out) {
+  switch (inputs.size()) {
+    case 2:
+      return fold<kOp>(inputs.first<2>(), out);
+    case 3:
+      return fold<kOp>(inputs.first<3>(), out);
+    case 4:
+      return fold<kOp>(inputs.first<4>(), out);
+    default:
+      return fold<kOp>(inputs, out);
+  }
 }
 
 // Outputs that reach a byte boundary at different rows cannot be written by one walk. Passing the
@@ -181,7 +211,7 @@ span::Status kleene(std::span<const span::NullableBits> inputs, const span::Muta
 
 template <BitOp kOp>
 span::Status combine(const BitPair& inputs, const span::MutableBitSpan& out) {
-  return fold<kOp>(inputs, out);
+  return fold<kOp>(std::span(inputs), out);
 }
 template span::Status combine<BitOp::kAnd>(const BitPair&, const span::MutableBitSpan&);
 template span::Status combine<BitOp::kOr>(const BitPair&, const span::MutableBitSpan&);
@@ -195,11 +225,11 @@ namespace lanewise::span {
 using detail::BitOp;
 
 Status not_(const BitSpan& bits, const MutableBitSpan& out) {
-  return detail::fold<BitOp::kNot>(std::array{bits}, out);
+  return detail::fold<BitOp::kNot>(std::span<const BitSpan, 1>(&bits, 1), out);
 }
 
 Status copy_bits(const BitSpan& bits, const MutableBitSpan& out) {
-  return detail::fold<BitOp::kAnd>(std::array{bits}, out);
+  return detail::fold<BitOp::kAnd>(std::span<const BitSpan, 1>(&bits, 1), out);
 }
 
 void fill_bits(MutableBitSpan out, bool value) {
@@ -213,11 +243,11 @@ void fill_bits(MutableBitSpan out, bool value) {
 }
 
 Status all_of(std::span<const BitSpan> inputs, const MutableBitSpan& out) {
-  return detail::fold<BitOp::kAnd>(inputs, out);
+  return detail::fold_any_number<BitOp::kAnd>(inputs, out);
 }
 
 Status any_of(std::span<const BitSpan> inputs, const MutableBitSpan& out) {
-  return detail::fold<BitOp::kOr>(inputs, out);
+  return detail::fold_any_number<BitOp::kOr>(inputs, out);
 }
 
 Status all_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,

@@ -40,11 +40,27 @@ HWY_INLINE void compress_store(D d, hn::Vec<D> v, uint64_t bits, uint8_t* out) {
   }
 }
 
+/// Where bytes compress quickly, few rows take one store and not one for each vector of the block.
+template <class T>
+inline constexpr bool kCanPick = HWY_TARGET == HWY_AVX3_ZEN4 && (sizeof(T) == 4 || sizeof(T) == 8);
+
+/// Writes the rows that `word` selects, at most a vector of them, as a whole vector.
+template <class T, class Source>
+HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* out) {
+  const Tag<T> d;
+  const hn::Repartition<uint8_t, Tag<T>> bytes;
+  const auto positions = hn::ResizeBitCast(hn::Rebind<uint8_t, Tag<T>>(),
+                                           compress(hn::Iota(bytes, 0), mask_of(bytes, word)));
+  store_vector(
+      d, source.template pick<kWordBits / hn::MaxLanes(d)>(start, hn::PromoteTo(d, positions)),
+      out);
+}
+
 /// Copies the rows that `mask` selects to `out`, which has room for `capacity` of them, and returns
 /// how many there were. If they do not fit it stops, and returns more than `capacity`.
 ///
 /// `source.one(row)` is a value of `T`. If `T` fits a lane, `source.vector(row)` is a vector of
-/// them.
+/// them, and `source.pick<vectors>(row, positions)` has those at the positions after `row`.
 template <class T, class Source>
 HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_t* out,
                                 size_t capacity) {
@@ -57,6 +73,22 @@ HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_
 
   const WordReader words(mask, 0);
   size_t start = 0;
+  if constexpr (kCanPick<T>) {
+    // For as long as the mask stays sparse. Only a nearly empty one gains by skipping its zero
+    // words.
+    constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
+    const size_t end = capacity >= length / 512 + kLanes ? length / kWordBits : 0;
+    size_t index = 0;
+    HWY_UNROLL(2)
+    for (; index < end && kept + kLanes <= capacity; ++index) {
+      const uint64_t word = words[index];
+      const auto count = static_cast<size_t>(std::popcount(word));
+      if (count > kLanes) break;
+      pick_rows<T>(source, index * kWordBits, word, out + kept * sizeof(T));
+      kept += count;
+    }
+    start = index * kWordBits;
+  }
   for (; start + kWordBits <= length; start += kWordBits) {
     const uint64_t word = words[start / kWordBits];
     const auto count = static_cast<size_t>(std::popcount(word));

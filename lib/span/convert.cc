@@ -41,6 +41,10 @@ struct RowNumbers {
   static HWY_INLINE Vec<uint32_t> vector(size_t row) {
     return hn::Add(hn::Iota(Tag<uint32_t>(), 0), splat<uint32_t>(row));
   }
+  template <size_t kVectors>
+  static HWY_INLINE Vec<uint32_t> pick(size_t row, Vec<uint32_t> positions) {
+    return hn::Add(positions, splat<uint32_t>(row));
+  }
   static HWY_INLINE void copy_block(size_t row, uint8_t* out) {
     const Tag<uint32_t> d;
     for_each_vector(

@@ -24,6 +24,20 @@ struct StoredValues {
   [[nodiscard]] HWY_INLINE auto vector(size_t row) const {
     return load_vector(Tag<T>(), data, row);
   }
+  /// The values at `positions` among the `kVectors` vectors from `row`.
+  template <size_t kVectors, class V>
+  [[nodiscard]] HWY_INLINE V pick(size_t row, V positions) const {
+    const Tag<T> d;
+    if constexpr (kVectors == 2) {
+      const auto within = hn::IndicesFromVec(d, hn::And(positions, splat<T>(2 * hn::Lanes(d) - 1)));
+      return hn::TwoTablesLookupLanes(d, vector(row), vector(row + hn::Lanes(d)), within);
+    } else {
+      const size_t half = kVectors / 2 * hn::Lanes(d);
+      return hn::IfThenElse(hn::TestBit(positions, splat<T>(half)),
+                            pick<kVectors / 2>(row + half, positions),
+                            pick<kVectors / 2>(row, positions));
+    }
+  }
   // Front to back, as filtering in place needs.
   HWY_INLINE void copy_block(size_t row, uint8_t* out) const {
     const Tag<uint64_t> d;
@@ -55,6 +69,13 @@ HWY_INLINE uint64_t extract_bits(uint64_t word, uint64_t mask) {
   return packed;
 }
 
+/// A `WordReader` for bits that start on a byte.
+struct AlignedWords {
+  explicit AlignedWords(const span::BitSpan& bits) : bytes(bits.data + bits.offset / 8) {}
+  HWY_INLINE uint64_t operator[](size_t word) const { return load<uint64_t>(bytes, word); }
+  const uint8_t* bytes;
+};
+
 // `out` has exactly as many bits as `mask` has set.
 template <bool kPext>
 void filter_bits(const span::BitSpan& bits, const span::BitSpan& mask,
@@ -62,24 +83,30 @@ void filter_bits(const span::BitSpan& bits, const span::BitSpan& mask,
   uint8_t* bytes = out.data + out.offset / 8;
   const size_t first = out.offset % 8;
   const size_t words = mask.length / kWordBits;
-  const WordReader source(bits, 0);
-  const WordReader selection(mask, 0);
 
   // Whether a step fills the pending word is a coin toss, so it is stored every time, for as long
-  // as all of it lies inside `out`.
+  // as all of it lies inside `out`. Shifts take their counts modulo 64.
   const size_t whole_words_end = (first + out.length) / kWordBits * kWordBits;
   size_t position = first;
   uint64_t pending = *bytes & low_bits(first);
   size_t i = 0;
-  for (; i < words && position < whole_words_end; ++i) {
-    const uint64_t selected = selection[i];
-    const uint64_t packed = extract_bits<kPext>(source[i], selected);
-    const size_t filled = position % kWordBits;
-    const auto count = static_cast<size_t>(std::popcount(selected));
-    pending |= packed << filled;
-    store(bytes, position / kWordBits, pending);
-    pending = (pending & ((filled + count) / kWordBits - 1)) | packed >> 1 >> (63 - filled);
-    position += count;
+  const auto append_words = [&](auto source, auto selection) LANEWISE_LAMBDA {
+    for (; i < words && position < whole_words_end; ++i) {
+      const uint64_t selected = selection[i];
+      const uint64_t packed = extract_bits<kPext>(source[i], selected);
+      const size_t next = position + static_cast<size_t>(std::popcount(selected));
+      pending |= packed << position % kWordBits;
+      store(bytes, position / kWordBits, pending);
+      const uint64_t spilled = packed >> 1 >> ~position % kWordBits;
+      pending = __builtin_expect_with_probability((position ^ next) >= kWordBits, 1, 0.5) ? spilled
+                                                                                          : pending;
+      position = next;
+    }
+  };
+  if ((bits.offset | mask.offset) % 8 == 0) {
+    append_words(AlignedWords(bits), AlignedWords(mask));
+  } else {
+    append_words(WordReader(bits, 0), WordReader(mask, 0));
   }
 
   // What is left is either the input's last partial word, or output of less than a word.

@@ -1,3 +1,4 @@
+#include <array>
 #include <cstring>
 
 #include "lanewise/span/selection.h"
@@ -28,19 +29,44 @@ void take_values(const uint8_t* values, const uint8_t* indices, size_t count, ui
   if (count % 2 != 0) store(out, count - 1, load<T>(values, load<uint32_t>(indices, count - 1)));
 }
 
+// The byte of each bit is fetched like a value, and vectors then test the bits in those bytes.
 void take_bits(span::BitSpan bits, const uint8_t* indices, span::MutableBitSpan out) {
+  const Tag<uint32_t> d;
   const uint8_t* bytes = bits.data + bits.offset / 8;
-  const size_t shift = bits.offset % 8;
-  for (size_t start = 0; start < out.length; start += kWordBits) {
-    const size_t count = smaller(kWordBits, out.length - start);
-    uint64_t word = 0;
-    HWY_UNROLL(8)
-    for (size_t i = count; i-- > 0;) {
-      const size_t bit = shift + load<uint32_t>(indices, start + i);
-      word = 2 * word + ((bytes[bit / 8] >> (bit % 8)) & 1);
+  const auto shift = static_cast<uint32_t>(bits.offset % 8);
+  constexpr size_t kStagedRows = 4 * kWordBits;
+  size_t start = 0;
+  for (size_t count;
+       (count = smaller(kStagedRows, (out.length - start) / kWordBits * kWordBits)) > 0;
+       start += count) {
+    // In two parts, since adding the shift to an index could wrap.
+    const auto low_part = [&](size_t i) LANEWISE_LAMBDA {
+      return hn::Add(hn::And(load_vector(d, indices, start + i), splat<uint32_t>(7)),
+                     splat<uint32_t>(shift));
+    };
+    alignas(64) std::array<uint32_t, kStagedRows> places;
+    alignas(64) std::array<uint8_t, kStagedRows> fetched;
+    for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+      store_vector(d,
+                   hn::Add(hn::ShiftRight<3>(load_vector(d, indices, start + i)),
+                           hn::ShiftRight<3>(low_part(i))),
+                   places.data(), i);
     }
-    write_bits(out, start, count, word);
+    take_values<uint8_t>(bytes, bytes_of(places.data()), count, fetched.data());
+    for (size_t first = 0; first < count; first += kWordBits) {
+      write_bits(out, start + first, kWordBits, word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
+                   const auto byte = hn::PromoteTo(
+                       d, hn::LoadU(hn::Rebind<uint8_t, Tag<uint32_t>>(), &fetched[first + lane]));
+                   return hn::TestBit(
+                       hn::Shr(byte, hn::And(low_part(first + lane), splat<uint32_t>(7))),
+                       splat<uint32_t>(1));
+                 }));
+    }
   }
+  uint64_t last = 0;
+  for (size_t i = out.length; i-- > start;)
+    last = 2 * last + static_cast<uint64_t>(bits[load<uint32_t>(indices, i)]);
+  write_bits(out, start, out.length - start, last);
 }
 
 }  // namespace

@@ -30,6 +30,11 @@ template <class Offset>
 void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
                   std::span<const uint32_t> rows, uint8_t* equal) {
   const hn::CappedTag<uint8_t, kShortRangeBytes> d;
+  // Few rows lie far apart, and a short loop has many more of their cache misses in flight.
+  if (rows.size() * 8 < rows.back() - rows.front()) {
+    for (const uint32_t row : rows)
+      __builtin_prefetch(left.data + load<Offset>(left.offsets, row) * item_width);
+  }
   for (const uint32_t row : rows) {
     const size_t a = load<Offset>(left.offsets, row) * item_width;
     const size_t b = load<Offset>(right.offsets, row & right.row_mask) * item_width;

@@ -84,8 +84,8 @@ HWY_INLINE void for_each_vector(D d, Step step) {
   for (size_t row = 0; row < kWordBits; row += hn::Lanes(d)) step(row);
 }
 
-// Where moving a mask to a general register is the bottleneck, it is done once for several.
-#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) || HWY_TARGET == HWY_NEON_WITHOUT_AES
+// NEON takes several instructions to turn a mask into bits, so it does that once for many masks.
+#if HWY_TARGET == HWY_NEON_WITHOUT_AES
 
 /// The masks that `test` returns for the rows from `row` on, packed into as many `Narrow` lanes as
 /// a vector has.

@@ -3,8 +3,8 @@
 //     make_list(*make_array<int32_t>({1, 2, 3}), {2, null, 1});     // [[1, 2], null, [3]]
 //     make_struct({{"id", ids}, {"name", names}});
 //
-// These fail with `kInvalid` if the parts do not fit together, with `kTooLarge`, and with
-// `kOutOfMemory`. `Array::make` takes any other layout.
+// Parts that do not fit together fail with `kLengthMismatch`, `kTypeMismatch` or `kInvalid`. Other
+// errors: `kTooLarge`, `kOutOfMemory`. `Array::make` takes any other layout.
 #pragma once
 
 #include <cstddef>

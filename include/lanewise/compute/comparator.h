@@ -17,9 +17,6 @@ namespace detail {
 /// Compares rows of one pair of arrays. There is one for each level of a nested type.
 class RowOrder {
  public:
-  /// The most pairs in a call of `compare_many`.
-  static constexpr size_t kMostPairs = 256;
-
   RowOrder() = default;
   RowOrder(const RowOrder&) = delete;
   RowOrder& operator=(const RowOrder&) = delete;
@@ -30,6 +27,8 @@ class RowOrder {
   /// Writes -1, 0 or 1 for each pair.
   virtual void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
                             int8_t* out) const = 0;
+  /// An order that gives the same answers to `compare` with fewer calls, if there is one.
+  [[nodiscard]] virtual const RowOrder& shortcut() const { return *this; }
 };
 
 }  // namespace detail

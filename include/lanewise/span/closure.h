@@ -10,6 +10,7 @@
 #include "lanewise/base/memory.h"
 #include "lanewise/span/convert.h"
 #include "lanewise/span/per_target.h"
+#include "lanewise/span/streaming.h"
 #include "lanewise/span/views.h"
 #include "lanewise/span/words.h"
 
@@ -26,11 +27,22 @@ auto hold(const Closure& closure) {
 }
 
 template <class Closure, class Out, class... In>
-void map_values(const Closure& closure, size_t length, Out* out, const In*... inputs) {
+void map_cached(const Closure& closure, size_t length, Out* out, const In*... inputs) {
   run_on_active_target([=, f = hold(closure)]() LANEWISE_LOOP {
     for (size_t row = 0; row < length; ++row) {
       store(out, row, static_cast<Out>(f(load<In>(inputs, row)...)));
     }
+  });
+}
+
+template <class Closure, class Out, class... In>
+void map_values(const Closure& closure, size_t length, Out* out, const In*... inputs) {
+  if (!should_stream(out, length * (sizeof(Out) + ... + sizeof(In)))) [[likely]] {
+    return map_cached(closure, length, out, inputs...);
+  }
+  stream_rows(out, length, sizeof(Out), [&](size_t start, size_t count, void* buffer) {
+    map_cached(closure, count, static_cast<Out*>(buffer), (inputs + start)...);
+    return true;
   });
 }
 
@@ -55,7 +67,7 @@ void map_to_bits(const Closure& closure, span::MutableBitSpan out, const In*... 
   };
   for (size_t start = 0; start < out.length; start += kChunkRows) {
     const size_t count = smaller(kChunkRows, out.length - start);
-    map_values(as_byte, count, bytes.data(), (inputs + start)...);
+    map_cached(as_byte, count, bytes.data(), (inputs + start)...);
     (void)span::bytes_to_bits({bytes.data(), count}, out.subspan(start, count));
   }
 }

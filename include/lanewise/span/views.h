@@ -47,6 +47,10 @@ namespace lanewise::detail {
 struct Input {
   const void* data = nullptr;
   bool is_scalar = false;
+
+  [[nodiscard]] Input skip(size_t bytes) const {
+    return {bytes_of(data) + (is_scalar ? 0 : bytes), is_scalar};
+  }
 };
 
 template <class Side>

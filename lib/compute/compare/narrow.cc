@@ -148,18 +148,13 @@ void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& compariso
           keep[row] = holds(sign_of(order->compare(start + row, (start + row) & right_mask)));
         return;
       }
-      for (size_t first = 0; first < rows.size(); first += RowOrder::kMostPairs) {
-        const size_t count = std::min(RowOrder::kMostPairs, rows.size() - first);
-        std::array<uint32_t, RowOrder::kMostPairs> left;
-        std::array<uint32_t, RowOrder::kMostPairs> right;
-        std::array<int8_t, RowOrder::kMostPairs> answers;
-        for (size_t i = 0; i < count; ++i) {
-          left[i] = static_cast<uint32_t>(start + rows[first + i]);
-          right[i] = static_cast<uint32_t>(left[i] & right_mask);
-        }
-        order->compare_many(left.data(), right.data(), count, answers.data());
-        for (size_t i = 0; i < count; ++i) keep[rows[first + i]] = holds(answers[i]);
-      }
+      std::array<uint32_t, kNarrowRows> left;
+      std::array<int8_t, kNarrowRows> answers;
+      static constexpr std::array<uint32_t, kNarrowRows> kFirstRows{};
+      for (size_t i = 0; i < rows.size(); ++i) left[i] = static_cast<uint32_t>(start + rows[i]);
+      order->compare_many(left.data(), right_mask == 0 ? kFirstRows.data() : left.data(),
+                          rows.size(), answers.data());
+      for (size_t i = 0; i < rows.size(); ++i) keep[rows[i]] = holds(answers[i]);
     });
   });
 }

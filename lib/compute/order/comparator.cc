@@ -68,7 +68,7 @@ struct Comparator::State {
 };
 
 Comparator::Comparator(detail::Shared<State> state)
-    : order_(state->order.get()), state_(std::move(state)) {}
+    : order_(&state->order->shortcut()), state_(std::move(state)) {}
 
 Status Comparator::operator()(std::span<const uint32_t> left_rows,
                               std::span<const uint32_t> right_rows, std::span<int8_t> out) const {
@@ -77,10 +77,7 @@ Status Comparator::operator()(std::span<const uint32_t> left_rows,
   if (left_rows.size() != out.size()) return detail::lengths_differ(left_rows.size(), out.size());
   LANEWISE_TRY(detail::check_rows(left_rows, state_->left.length(), "left"));
   LANEWISE_TRY(detail::check_rows(right_rows, state_->right.length(), "right"));
-  for (size_t start = 0; start < out.size(); start += detail::RowOrder::kMostPairs) {
-    order_->compare_many(&left_rows[start], &right_rows[start],
-                         std::min(detail::RowOrder::kMostPairs, out.size() - start), &out[start]);
-  }
+  state_->order->compare_many(left_rows.data(), right_rows.data(), out.size(), out.data());
   return {};
 }
 

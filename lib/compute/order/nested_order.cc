@@ -13,8 +13,11 @@
 namespace lanewise::detail {
 namespace {
 
+/// Pairs go through in lots that keep each level's frame small.
+constexpr size_t kMostPairs = 256;
+
 template <class T>
-using PerPair = std::array<T, RowOrder::kMostPairs>;
+using PerPair = std::array<T, kMostPairs>;
 
 /// Pairs of a child's rows, each with the place of its answer.
 struct Undecided {
@@ -60,10 +63,10 @@ class NestedOrder : public RowOrder {
 
   void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
                     int8_t* out) const final {
-    if (has_small_children_) {
-      compare_columns(left, right, count, out);
-    } else {
-      NestedOrder::compare_columns(left, right, count, out);
+    if (!has_small_children_) return NestedOrder::compare_columns(left, right, count, out);
+    for (size_t start = 0; start < count; start += kMostPairs) {
+      compare_columns(left + start, right + start, std::min(kMostPairs, count - start),
+                      out + start);
     }
   }
 
@@ -87,6 +90,11 @@ class NestedOrder : public RowOrder {
   bool has_small_children_;
 };
 
+bool has_flat_order(const Array& left, const Array& right) {
+  const TypeId id = left.type().id();
+  return id != TypeId::kNull && id < TypeId::kList && !is_encoded(right.type().id());
+}
+
 class NullOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
@@ -100,14 +108,25 @@ class StructOrder final : public NestedOrder {
     for (size_t i = 0; i < left.children().size(); ++i) {
       fields_.push_back(make_order(column_of(left, i), column_of(right, i), signs.inner()));
     }
-    if (!left.has_validity() && !right.has_validity() && !fields_.empty())
-      first_field_ = fields_[0].get();
+    const bool is_flat =
+        !fields_.empty() && has_flat_order(left.children()[0], right.children()[0]);
+    if (is_flat && !left.has_validity() && !right.has_validity()) {
+      first_field_ = make_flat_order(column_of(left, 0), column_of(right, 0), signs.inner(), this);
+    }
+  }
+
+  [[nodiscard]] const RowOrder& shortcut() const override {
+    return first_field_ ? *first_field_ : *this;
   }
 
   [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
-    if (first_field_ == nullptr) return compare_from(0, left, right);
-    const int64_t answer = first_field_->compare(left, right);
-    return answer != 0 ? answer : compare_from(1, left, right);
+    const bool a = left_valid_[left];
+    const bool b = right_valid_[right];
+    if (!a || !b) return signs_.of_nulls(a, b);
+    for (const OrderPointer& field : fields_) {
+      if (const int64_t answer = field->compare(left, right); answer != 0) return answer;
+    }
+    return 0;
   }
 
  private:
@@ -123,19 +142,9 @@ class StructOrder final : public NestedOrder {
     for (size_t i = 0; i < fields_.size() && pairs.count > 0; ++i) pairs.decide(*fields_[i], out);
   }
 
-  [[gnu::noinline, nodiscard]] int64_t compare_from(size_t field, size_t left, size_t right) const {
-    const bool a = left_valid_[left];
-    const bool b = right_valid_[right];
-    if (!a || !b) return signs_.of_nulls(a, b);
-    for (; field < fields_.size(); ++field) {
-      if (const int64_t answer = fields_[field]->compare(left, right); answer != 0) return answer;
-    }
-    return 0;
-  }
-
   std::vector<OrderPointer> fields_;
-  /// Set if no row is null. It settles most pairs, so the way to it is kept short.
-  const RowOrder* first_field_ = nullptr;
+  /// Where no row is null, the first field settles most pairs, and hands its ties to this order.
+  OrderPointer first_field_;
 };
 
 class ListOrder final : public NestedOrder {

@@ -17,6 +17,11 @@ size_t common_prefix(std::string_view a, std::string_view b) {
   return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
+[[gnu::noinline]] uint64_t copied_leading_word(std::string_view text) {
+  std::array<char, 8> padded{};
+  return leading_word({padded.data(), text.copy(padded.data(), padded.size())});
+}
+
 /// A key is the seven bytes from `depth`, then how many are left, counting up to eight. So "a" is
 /// before "a\0", and tied rows either all end in this key or all go on.
 template <class Bytes>
@@ -25,18 +30,21 @@ class BytesKeys final : public SortKeys {
   explicit BytesKeys(Bytes bytes) : bytes_(bytes) {}
 
   void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override {
-    const Bytes bytes = bytes_;
-    for (size_t i = 0; i < rows.count; ++i) {
-      std::string_view text = bytes[rows[i]];
-      text.remove_prefix(depth);
-      // Only a view's first bytes are sure to have a word after them.
-      const bool is_readable =
-          std::same_as<Bytes, ViewBytes> ? depth == 0 || text.size() >= 8 : has_word(bytes, text);
-      std::array<char, 8> padded{};
-      if (!is_readable) [[unlikely]]
-        text = {padded.data(), text.copy(padded.data(), padded.size())};
-      out[i] =
-          ((leading_word(text) & ~uint64_t{0xFF}) | std::min(text.size(), kKeyBytes + 1)) ^ flip;
+    const auto write_each = [=, bytes = bytes_](auto row_at) {
+      for (size_t i = 0; i < rows.count; ++i) {
+        std::string_view text = bytes[row_at(i)];
+        text.remove_prefix(depth);
+        // Only a view's first bytes are sure to have a word after them.
+        const bool is_readable =
+            std::same_as<Bytes, ViewBytes> ? depth == 0 || text.size() >= 8 : has_word(bytes, text);
+        const uint64_t word = is_readable ? leading_word(text) : copied_leading_word(text);
+        out[i] = ((word & ~uint64_t{0xFF}) | std::min(text.size(), kKeyBytes + 1)) ^ flip;
+      }
+    };
+    if (rows.items == nullptr) {
+      write_each([&](size_t i) { return rows.first + i; });
+    } else {
+      write_each([&](size_t i) { return rows.items[i] & rows.row_mask; });
     }
   }
 

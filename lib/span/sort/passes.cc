@@ -41,7 +41,8 @@ HWY_INLINE void store_some(D d, hn::Vec<D> v, void* out, size_t count) {
 }
 
 HWY_INLINE Words load_rows(SortRows rows, size_t start, size_t count) {
-  if (rows.items == nullptr) return hn::Add(hn::Iota(kWords, 0), splat<uint64_t>(start));
+  if (rows.items == nullptr)
+    return hn::Add(hn::Iota(kWords, 0), splat<uint64_t>(rows.first + start));
   return hn::And(load_or(hn::Zero(kWords), rows.items + start, count),
                  splat<uint64_t>(rows.row_mask));
 }
@@ -140,8 +141,7 @@ uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
   return bisect_bound({minima.data(), groups}, wanted);
 }
 
-size_t keep_least(uint64_t* keys, SortRows rows, size_t wanted, uint64_t* out) {
-  const uint64_t bound = find_bound({keys, rows.count}, wanted);
+size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out) {
   size_t kept = 0;
   const auto keep = [&](size_t index) LANEWISE_LAMBDA {
     out[kept] = rows[index];
@@ -177,8 +177,12 @@ void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, 
 
 void unpack_rows(SortRows rows, uint32_t* out) { LANEWISE_DISPATCH(unpack_rows)(rows, out); }
 
-size_t keep_least(uint64_t* keys, SortRows rows, size_t wanted, uint64_t* out) {
-  return LANEWISE_DISPATCH(keep_least)(keys, rows, wanted, out);
+uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
+  return LANEWISE_DISPATCH(find_bound)(keys, wanted);
+}
+
+size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out) {
+  return LANEWISE_DISPATCH(keep_within)(keys, rows, bound, out);
 }
 
 size_t find_tie(std::span<const uint64_t> items, int bits) {

@@ -8,14 +8,20 @@
 
 namespace lanewise::detail {
 
-/// Rows in ascending order: those in the low bits of `items`, or without items 0, 1, 2 and so on.
+/// Rows in ascending order: those in the low bits of `items`, or without items those from `first`
+/// on.
 struct SortRows {
   const uint64_t* items;
   size_t count;
   uint64_t row_mask;
 
+  size_t first = 0;
+
   size_t operator[](size_t index) const {
-    return items != nullptr ? items[index] & row_mask : index;
+    return items != nullptr ? items[index] & row_mask : first + index;
+  }
+  [[nodiscard]] SortRows part(size_t start, size_t size) const {
+    return {items != nullptr ? items + start : nullptr, size, row_mask, first + start};
   }
 };
 
@@ -34,10 +40,12 @@ void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, 
 
 void unpack_rows(SortRows rows, uint32_t* out);
 
-/// Keeps, in order, at least the `wanted` rows with the least keys and all that tie with them, and
-/// usually not many more. Compacts `keys`, writes the rows to `out`, and returns how many there
-/// are.
-size_t keep_least(uint64_t* keys, SortRows rows, size_t wanted, uint64_t* out);
+/// A bound that at least `wanted` of the keys do not exceed, and usually not many more.
+uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted);
+
+/// Keeps the rows whose keys do not exceed `bound`: compacts `keys`, writes the rows to `out`,
+/// which may be at or before `rows.items`, and returns how many there are.
+size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out);
 
 struct SortedItems {
   /// `items` or `spare`.

@@ -50,11 +50,11 @@ class Sorter {
         place = level.keys != nullptr ? Place{place.level, 0} : Place{place.level + 1};
         continue;
       }
-      level.keys->write(rows_of(range), *place.depth, level.descending ? ~uint64_t{0} : 0,
-                        range.spare);
       if (const size_t wanted = job_.out.size() - range.start; wanted < range.count / 4) {
-        range.count = keep_least(range.spare, rows_of(range), wanted, range.items);
+        range.count = keep_least(range, place, wanted);
         range.is_listed = true;
+      } else {
+        write_keys(rows_of(range), place, range.spare);
       }
       const KeySurvey survey = survey_keys({range.spare, range.count});
       if (survey.least != survey.greatest) return sort_by_keys(range, place, survey, nesting);
@@ -85,6 +85,41 @@ class Sorter {
     const std::optional<size_t> depth =
         job_.levels[place.level].keys->next_depth(rows_of(tied), *place.depth);
     return {depth ? place.level : place.level + 1, depth};
+  }
+
+  void write_keys(SortRows rows, Place place, uint64_t* out) const {
+    const SortLevel& level = job_.levels[place.level];
+    level.keys->write(rows, *place.depth, level.descending ? ~uint64_t{0} : 0, out);
+  }
+
+  /// Whether only their row numbers order the rows that tie in this key.
+  [[nodiscard]] bool is_last_key(Place place) const {
+    return place.level + 1 == job_.levels.size() && job_.levels[place.level].keys->has_one_key() &&
+           job_.ties.data == nullptr;
+  }
+
+  /// Moves the rows that may be among the `wanted` least to the front of `range.items`, and their
+  /// keys to `range.spare`, and returns how many they are. A first lot sets a bound; the rest pass
+  /// through the L1 cache against it, and it tightens whenever the candidates have doubled.
+  [[nodiscard]] size_t keep_least(const Range& range, Place place, size_t wanted) const {
+    constexpr size_t kFirstRows = 8192;
+    constexpr size_t kNextRows = 1024;
+    const SortRows rows = rows_of(range);
+    size_t done = std::min(rows.count, std::max(kFirstRows, 4 * wanted));
+    write_keys(rows.part(0, done), place, range.spare);
+    for (SortRows candidates = rows.part(0, done);;) {
+      uint64_t bound = find_bound({range.spare, candidates.count}, wanted);
+      size_t kept = keep_within(range.spare, candidates, bound, range.items);
+      // Enough rows are kept already, so a later one that only ties cannot get in.
+      if (done == rows.count || (is_last_key(place) && bound-- == 0)) return kept;
+      for (const size_t room = 2 * kept; kept < room && done < rows.count;) {
+        const SortRows next = rows.part(done, std::min(kNextRows, rows.count - done));
+        write_keys(next, place, range.spare + kept);
+        kept += keep_within(range.spare + kept, next, bound, range.items + kept);
+        done += next.count;
+      }
+      candidates = {range.items, kept, row_mask_};
+    }
   }
 
   /// Sorts the nulls, and returns the other rows.
@@ -125,9 +160,7 @@ class Sorter {
     emit(range);
 
     const bool is_exact = sorted.bits == key_bits;
-    const bool is_last =
-        place.level + 1 == job_.levels.size() && job_.levels[place.level].keys->has_one_key();
-    if (is_exact && is_last && job_.ties.data == nullptr) return;
+    if (is_exact && is_last_key(place)) return;
     const int ignored = 64 - sorted.bits;
     for (size_t end = 0; end < range.count && range.start + end < job_.out.size();) {
       const size_t first = end + find_tie({range.items + end, range.count - end}, sorted.bits);

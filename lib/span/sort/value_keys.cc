@@ -59,7 +59,7 @@ void ValueKeys::write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out)
       if (floats_ == FloatOrder::kSql) kernel = &LANEWISE_DISPATCH(write_keys<T, FloatOrder::kSql>);
     }
     size_t start = rows.items == nullptr ? rows.count / kBlockRows * kBlockRows : 0;
-    kernel(bytes_of(values_), start, depth, flip, out);
+    kernel(bytes_of(values_) + (start > 0 ? rows.first * sizeof(T) : 0), start, depth, flip, out);
 
     // Listed rows, and the last few, are copied together first.
     constexpr size_t kStagedRows = 4 * kBlockRows;

@@ -1,0 +1,34 @@
+// Many pairs of fixed-width values at once. Gathering them first leaves short loops, which keep
+// more cache misses in flight, and vectors then do the comparing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "compute/order/row_order.h"
+
+namespace lanewise::detail {
+
+class GatheredOrder {
+ public:
+  /// Fewer pairs do not pay for the calls.
+  static constexpr size_t kLeastPairs = 192;
+
+  /// Of primitive arrays, whose buffers must outlive it.
+  GatheredOrder(const Array& left, const Array& right, Signs signs);
+
+  void compare(const uint32_t* left, const uint32_t* right, size_t count, int8_t* out) const;
+
+ private:
+  struct Column {
+    const void* values;
+    span::BitSpan validity;
+  };
+
+  ValueType type_;
+  Column left_;
+  Column right_;
+  Signs signs_;
+};
+
+}  // namespace lanewise::detail
