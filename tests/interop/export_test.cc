@@ -10,6 +10,7 @@
 #include "lanewise/array/make_nested.h"
 #include "lanewise/compute/arithmetic.h"
 #include "lanewise/compute/closure.h"
+#include "lanewise/compute/selection.h"
 #include "support/pool.h"
 
 namespace lanewise::test {
@@ -108,6 +109,21 @@ TEST(Export, CopiesOnlyAValidityThatNoOffsetDescribes) {
   EXPECT_EQ(pool.allocations(), 1U);
   EXPECT_EQ(exported.array.buffers[1], array.values().data());
   EXPECT_EQ(to_string(must(exported.import())), "int32 [-2, null, null]");
+}
+
+TEST(Export, CostsNoMoreForASliceFarIntoItsArray) {
+  constexpr size_t kOffset = 1'000'003;
+  const Array flags = BooleanArray(must(Bitmap::filled(2 * kOffset + 4, true)));
+  const Array columns = must(make_struct({{"flag", flags}}));
+  const Array pairs = must(Array::make(
+      {DataType::fixed_size_list({"item", TypeId::kBoolean}, 2), kOffset + 2, 0, {}, {}, {flags}}));
+  const Array mask = must(make_array<bool>({true, false}));
+  for (const Array& whole : {flags, columns, pairs}) {
+    const Array slice = must(nullif(whole.slice(kOffset, 2), mask));
+    TestPool pool;
+    EXPECT_EQ(to_string(must(Exported(slice, &pool).import())), to_string(slice));
+    EXPECT_LT(pool.total_bytes(), 100U) << whole.type();
+  }
 }
 
 TEST(Export, APoolThatRefusesLeavesTheStructsUntouched) {
