@@ -85,8 +85,11 @@ OffsetBytes<Offset> offset_bytes(const Array& array) {
   return {slots<Offset>(array), chars_of(data), chars_of(data) + data.size()};
 }
 
+/// A reader loads the first data buffer even for a short view, and may outlive the `Array` object.
+inline constexpr Buffer kNoDataBuffer;
+
 inline ViewBytes view_bytes(const Array& array) {
-  return {slots<ByteView>(array), &array.buffer(array.buffer_count() > 1 ? 1 : 0)};
+  return {slots<ByteView>(array), array.buffer_count() > 1 ? &array.buffer(1) : &kNoDataBuffer};
 }
 
 /// Returns `function(reader)` with the reader of a string or binary array.

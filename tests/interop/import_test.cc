@@ -11,6 +11,7 @@
 #include "interop/exported.h"
 #include "lanewise/compute/arithmetic.h"
 #include "lanewise/compute/closure.h"
+#include "lanewise/compute/comparator.h"
 #include "support/pool.h"
 
 namespace lanewise::test {
@@ -95,6 +96,14 @@ TEST(Import, ABufferOfNoBytesMayBeNull) {
   EXPECT_EQ(printed({"u", 2, {kNoBuffer, int32s({0, 0, 0}), kNoBuffer}}), R"(string ["", ""])");
   EXPECT_EQ(printed({"w:0", 1, {kNoBuffer, kNoBuffer}}), R"(fixed_size_binary[0] [""])");
   EXPECT_EQ(printed({"vu", 1, {kNoBuffer, short_view("a"), kNoBuffer}}), R"(string_view ["a"])");
+}
+
+// Under the address sanitizer: the comparator reads through a temporary slice of the child.
+TEST(Import, ViewsWithoutADataBufferCompareInsideAStruct) {
+  const Column views{"vu", 2, {kNoBuffer, short_view("b") + short_view("a"), kNoBuffer}};
+  Producer producer({"+s", 2, {kNoBuffer}, {views}});
+  const Array array = must(producer.import());
+  EXPECT_TRUE(must(make_comparator(array, array))(0, 1) > 0);
 }
 
 TEST(Import, ANullArrayMayHaveAnUnusedValiditySlot) {
