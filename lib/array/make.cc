@@ -147,7 +147,7 @@ Result<Array> make_nulls(const DataType& type, size_t length, MemoryPool* pool) 
 
 Result<Scalar> Scalar::null_of(const DataType& type, MemoryPool* pool) {
   LANEWISE_LET(row, make_nulls(type, 1, pool));
-  return Scalar(std::move(row));
+  return Result<Scalar>(tl::in_place, detail::Unchecked(), std::move(row));
 }
 
 Result<Scalar> Scalar::at(const Array& array, size_t row) {
@@ -155,7 +155,7 @@ Result<Scalar> Scalar::at(const Array& array, size_t row) {
     return detail::failure_at(row, ErrorCode::kIndexOutOfRange, "an array of ", array.length(),
                               " rows has no value");
   }
-  return Scalar(array.slice(row, 1));
+  return Result<Scalar>(tl::in_place, detail::Unchecked(), array.slice(row, 1));
 }
 
 }  // namespace lanewise

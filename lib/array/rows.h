@@ -72,11 +72,9 @@ struct ViewBytes {
 struct FixedBytes {
   const char* data;
   size_t size;
-  /// `size`, or 0 to repeat one value.
-  size_t stride;
   const char* end;
 
-  std::string_view operator[](size_t row) const { return {data + row * stride, size}; }
+  std::string_view operator[](size_t row) const { return {data + row * size, size}; }
 };
 
 template <class Offset>
@@ -105,7 +103,7 @@ decltype(auto) visit_bytes(const Array& array, Function function) {
     default:
       const size_t size = array.type().fixed_size();
       const char* data = chars_of(array.buffer(0)) + array.offset() * size;
-      return function(FixedBytes{data, size, size, data + array.length() * size});
+      return function(FixedBytes{data, size, data + array.length() * size});
   }
 }
 

@@ -17,9 +17,10 @@ inline constexpr auto kInfinityBits = static_cast<SignedLike<T>>(
 /// It is its own inverse, and leaves integers alone.
 template <Narrow T>
 constexpr UnsignedLike<T> straighten(UnsignedLike<T> bits) {
-  using Signed = SignedLike<T>;
-  if (!Float<T> || static_cast<Signed>(bits) >= 0) return bits;
-  return bits ^ static_cast<UnsignedLike<T>>(std::numeric_limits<Signed>::max());
+  if constexpr (!Float<T>) return bits;
+  const auto sign =
+      static_cast<UnsignedLike<T>>(static_cast<SignedLike<T>>(bits) >> (8 * sizeof(T) - 1));
+  return static_cast<UnsignedLike<T>>(bits ^ (sign >> 1));
 }
 
 /// Numbers the bit patterns of `T` from 0 in their order: a value's rank is its straightened bits
@@ -87,6 +88,10 @@ constexpr int compare_values(const T& left, const T& right, FloatOrder floats) {
   if constexpr (Integer<T>) {
     return sign_of_difference(left, right);
   } else if constexpr (Float<T>) {
+    if constexpr (std::floating_point<T>) {
+      if (floats == FloatOrder::kSql && !__builtin_isunordered(left, right))
+        return sign_of_difference(left, right);
+    }
     const Ranks<T> ranks(floats);
     return sign_of_difference(ranks.last(left), ranks.last(right));
   } else if constexpr (std::same_as<T, DayTime>) {

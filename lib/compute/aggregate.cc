@@ -11,16 +11,14 @@
 namespace lanewise::detail {
 namespace {
 
-Result<SelectedValues> select(const Array& values, const Array* mask) {
+LANEWISE_INLINE SelectedValues select(const Array& values, const Array* mask) {
   const ValueType type = values.type().value_type();
-  SelectedValues selected{
-      type, slot_bytes(values, width_of(type)), values.length(), values.validity().bits(), {}};
-  if (mask != nullptr) {
-    LANEWISE_TRY(check_mask(*mask, values.length()));
-    selected.mask = bits_of(*mask);
-    selected.mask_validity = mask->validity().bits();
-  }
-  return selected;
+  return {type,
+          slot_bytes(values, width_of(type)),
+          values.length(),
+          values.validity().bits(),
+          mask != nullptr ? bits_of(*mask) : span::BitSpan(),
+          mask != nullptr ? mask->validity().bits() : span::BitSpan()};
 }
 
 /// A scalar of `type`, which `write(memory)` fills in unless it finds no row.
@@ -28,7 +26,8 @@ template <class Write>
 Result<Scalar> scalar_from(const DataType& type, MemoryPool* pool, Write write) {
   LANEWISE_LET(row, allocate_flat(type, 1, false, pool));
   LANEWISE_LET(found, write(writable(row.buffer(0).data())));
-  return found ? Scalar::at(row, 0) : Scalar::null_of(type, pool);
+  if (!found) return Scalar::null_of(type, pool);
+  return Result<Scalar>(tl::in_place, Unchecked(), std::move(row));
 }
 
 Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, bool greatest,
@@ -52,8 +51,8 @@ Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, boo
 
 Result<bool> sum_into(void* out, const Array& values, const Array* mask) {
   if (!is_number(values.type().id())) return not_a(values.type(), "integer or float");
-  LANEWISE_LET(selected, select(values, mask));
-  const span::Result<bool> found = sum(selected, out);
+  if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
+  const span::Result<bool> found = sum(select(values, mask), out);
   if (!found)
     return failure(ErrorCode::kOverflow, "overflow: the sum of ", values.type(),
                    " does not fit 64 bits");
@@ -62,8 +61,8 @@ Result<bool> sum_into(void* out, const Array& values, const Array* mask) {
 
 Result<bool> extreme_into(void* out, const Array& values, const Array* mask, bool greatest,
                           FloatOrder floats) {
-  LANEWISE_LET(selected, select(values, mask));
-  return extreme(selected, greatest, floats, out);
+  if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
+  return extreme(select(values, mask), greatest, floats, out);
 }
 
 Result<Scalar> sum(const Array& values, const Array* mask, MemoryPool* pool) {

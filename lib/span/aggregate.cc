@@ -3,6 +3,7 @@
 
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "span/selected_blocks.h"
 
@@ -19,21 +20,34 @@ namespace {
 /// Calls `step(values, lane, keep)` on each vector of `D` in each block that has a selected row.
 /// `values` is the block; `keep(v, other)` is `v` in the selected lanes and `other` in the rest.
 template <size_t kWidth, class D, class Step>
-HWY_INLINE void for_each_selected(D d, SelectedBlocks chunk, Step step) {
+HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
   using V = hn::Vec<D>;
-  for (size_t block = 0; block < chunk.blocks; ++block) {
-    const uint8_t* values = chunk.values + block * kBlockRows * kWidth;
-    if (chunk.words == nullptr) {
+  const uint8_t* values = chunk.values;
+  const uint8_t* end = values + chunk.blocks * kBlockRows * kWidth;
+  if (chunk.words == nullptr) {
+    const auto dense_block = [&]() LANEWISE_LAMBDA {
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
         step(values, lane, [](V v, V /*other*/) LANEWISE_LAMBDA { return v; });
       });
-    } else if (const uint64_t word = chunk.words[block]; word != 0) {
-      for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-        step(values, lane, [&](V v, V other) LANEWISE_LAMBDA {
-          return hn::IfThenElse(mask_of(d, word >> lane), v, other);
-        });
-      });
+      values += kBlockRows * kWidth;
+    };
+    // At least four vectors to a turn of the loop.
+    if constexpr (hn::MaxLanes(d) > 16) {
+      HWY_UNROLL(4)
+      while (values != end) dense_block();
     }
+    while (values != end) dense_block();
+    return;
+  }
+  for (const uint8_t* words = chunk.words; values != end;
+       values += kBlockRows * kWidth, words += sizeof(uint64_t)) {
+    const auto word = load<uint64_t>(words);
+    if (word == 0) continue;
+    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+      step(values, lane, [&](V v, V other) LANEWISE_LAMBDA {
+        return hn::IfThenElse(mask_of(d, word >> lane), v, other);
+      });
+    });
   }
 }
 
@@ -70,11 +84,16 @@ __int128_t sum_integers(const SelectedBlocks& chunk) {
          hn::ReduceSum(Tag<Unsigned>(), low);
 }
 
-// Row i is added to partial sum i % 64, whatever the vector's width.
+// Row i is added to partial sum i % 64, whatever the vector's width, and the halves of those are
+// then added until one is left. `partial_sums` is read unless `is_first`.
 template <class T>
-void sum_floats(const SelectedBlocks& chunk, std::array<double, kBlockRows>& partial_sums) {
+double sum_floats(const SelectedBlocks& chunk, bool is_first,
+                  std::array<double, kBlockRows>& partial_sums) {
   const Tag<double> d;
-  alignas(64) std::array<double, kBlockRows> sums = partial_sums;  // Local, to live in registers.
+  alignas(64) std::array<double, kBlockRows> sums;  // Local, to live in registers.
+  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+    hn::StoreU(is_first ? hn::Zero(d) : hn::LoadU(d, &partial_sums[lane]), d, &sums[lane]);
+  });
   for_each_selected<sizeof(T)>(
       d, chunk, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
         const auto v = load_vector(hn::Rebind<T, Tag<double>>(), values, lane);
@@ -87,28 +106,53 @@ void sum_floats(const SelectedBlocks& chunk, std::array<double, kBlockRows>& par
         const Vec<double> sum = hn::LoadU(d, &sums[lane]);
         hn::StoreU(keep(hn::Add(sum, wide), sum), d, &sums[lane]);
       });
-  partial_sums = sums;
+  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+    hn::StoreU(hn::LoadU(d, &sums[lane]), d, &partial_sums[lane]);
+  });
+
+  HWY_UNROLL(6)
+  for (size_t half = kBlockRows / 2; half > 0; half /= 2) {
+    const size_t step = half >= hn::Lanes(d) ? hn::Lanes(d) : 1;
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < half; i += step) {
+      if (step > 1) {
+        hn::StoreU(hn::Add(hn::LoadU(d, &sums[i]), hn::LoadU(d, &sums[i + half])), d, &sums[i]);
+      } else {
+        sums[i] += sums[i + half];
+      }
+    }
+  }
+  return sums[0];
 }
 
-/// The least of the selected rows' ranks from `origin`, each XORed with `flip`.
+/// Integers are their own keys; floats have their ranks from `origin`.
 template <Narrow T>
-UnsignedLike<T> least_rank(const SelectedBlocks& chunk, UnsignedLike<T> origin,
-                           UnsignedLike<T> flip) {
-  using Signed = SignedLike<T>;
-  const KeyTag<T> d;
-  const Key<T> top = hn::Not(sign_bit<T>());
-  // Two running minima take turns, so that neither waits for the other's latency.
-  Key<T> least = top;
-  Key<T> other = top;
-  for_each_selected<sizeof(T)>(
-      d, chunk, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
-        const Key<T> key =
-            hn::Xor(rank_key<T>(load_bits<T>(values, lane), origin), splat<Signed>(flip));
-        const Key<T> next = keep(hn::Min(other, key), other);
-        other = least;
-        least = next;
-      });
-  return static_cast<UnsignedLike<T>>(hn::ReduceMin(d, hn::Min(least, other))) ^ Ranks<T>::kSignBit;
+using ExtremeKey = std::conditional_t<Integer<T>, T, SignedLike<T>>;
+
+/// The least or greatest of `best` and the keys of the selected rows.
+template <Narrow T, bool kGreatest>
+ExtremeKey<T> extreme_key(const SelectedBlocks& chunk, UnsignedLike<T> origin, ExtremeKey<T> best) {
+  const Tag<ExtremeKey<T>> d;
+  using V = Vec<ExtremeKey<T>>;
+  const auto better = [](V a, V b)
+                          LANEWISE_LAMBDA { return kGreatest ? hn::Max(a, b) : hn::Min(a, b); };
+  // Four running extremes take turns, so that none waits for its own latency.
+  V first = hn::Set(d, best);
+  V second = first;
+  V third = first;
+  V fourth = first;
+  for_each_selected<sizeof(T)>(d, chunk,
+                               [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
+                                 V key = load_vector(d, values, lane);
+                                 if constexpr (Float<T>) key = rank_key<T>(key, origin);
+                                 const V next = keep(better(first, key), first);
+                                 first = second;
+                                 second = third;
+                                 third = fourth;
+                                 fourth = next;
+                               });
+  const V all = better(better(first, second), better(third, fourth));
+  return kGreatest ? hn::ReduceMax(d, all) : hn::ReduceMin(d, all);
 }
 
 }  // namespace
@@ -122,7 +166,7 @@ namespace {
 template <Integer T>
 span::Result<bool> sum_of(const SelectedValues& values, void* out) {
   __int128_t total = 0;
-  const bool found = for_each_selected_chunk(values, [&](const SelectedBlocks& chunk) {
+  const bool found = for_each_selected_chunk<T>(values, [&](const SelectedBlocks& chunk) {
     total += LANEWISE_DISPATCH(sum_integers<T>)(chunk);
   });
   if (total != static_cast<SumOf<T>>(total)) return fault(ErrorCode::kOverflow);
@@ -132,29 +176,30 @@ span::Result<bool> sum_of(const SelectedValues& values, void* out) {
 
 template <std::floating_point T>
 span::Result<bool> sum_of(const SelectedValues& values, void* out) {
-  std::array<double, kBlockRows> sums{};
-  const bool found = for_each_selected_chunk(
-      values, [&](const SelectedBlocks& chunk) { LANEWISE_DISPATCH(sum_floats<T>)(chunk, sums); });
-  HWY_UNROLL(6)
-  for (size_t half = sums.size() / 2; half > 0; half /= 2) {
-    HWY_UNROLL(32)
-    for (size_t i = 0; i < half; ++i) sums[i] += sums[i + half];
-  }
-  store(out, 0, sums[0]);
+  alignas(64) std::array<double, kBlockRows> sums;
+  double total = 0;
+  const bool found =
+      for_each_selected_chunk<T>(values, [&, is_first = true](const SelectedBlocks& chunk) mutable {
+        total = LANEWISE_DISPATCH(sum_floats<T>)(chunk, std::exchange(is_first, false), sums);
+      });
+  store(out, 0, total);
   return found;
 }
 
 template <Narrow T>
 bool extreme_of(const SelectedValues& values, bool greatest, FloatOrder floats, void* out) {
-  using Rank = UnsignedLike<T>;
-  using Lanes = std::conditional_t<Float<T>, T, SignedLike<T>>;
+  using Limits = std::numeric_limits<std::conditional_t<Integer<T>, T, SignedLike<T>>>;
   const Ranks<T> ranks(floats);
-  const Rank flip = greatest ? Ranks<T>::kLast : 0;
-  Rank least = Ranks<T>::kLast;
-  const bool found = for_each_selected_chunk(values, [&](const SelectedBlocks& chunk) {
-    least = std::min(least, LANEWISE_DISPATCH(least_rank<Lanes>)(chunk, ranks.origin(), flip));
-  });
-  store(out, 0, ranks.value_at(least ^ flip));
+  const auto kernel = greatest ? &LANEWISE_DISPATCH(extreme_key<T, true>)
+                               : &LANEWISE_DISPATCH(extreme_key<T, false>);
+  auto best = greatest ? Limits::min() : Limits::max();
+  const bool found = for_each_selected_chunk<T>(
+      values, [&](const SelectedBlocks& chunk) { best = kernel(chunk, ranks.origin(), best); });
+  if constexpr (Integer<T>) {
+    store(out, 0, best);
+  } else {
+    store(out, 0, ranks.value_at(static_cast<UnsignedLike<T>>(best) ^ Ranks<T>::kSignBit));
+  }
   return found;
 }
 

@@ -31,6 +31,15 @@ template <FixedWidth T, FloatOrder kFloats, bool kLess>
 void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink) {
   const BlockInput left = blocks[0];
   const BlockInput right = blocks[1];
+  if constexpr (std::floating_point<T> && kFloats == FloatOrder::kSql) {
+    // The instructions have SQL's order already, but for NaNs.
+    return test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+      const Vec<T> a = load_vector(Tag<T>(), left.at(row * sizeof(T)));
+      const Vec<T> b = load_vector(Tag<T>(), right.at(row * sizeof(T)));
+      if constexpr (kLess) return hn::AndNot(hn::Ge(a, b), hn::Eq(a, a));
+      return hn::Or(hn::Eq(a, b), hn::And(hn::IsNaN(a), hn::IsNaN(b)));
+    });
+  }
   const KeyTag<T> d;
   test_rows(d, sink, [&](size_t row) LANEWISE_LAMBDA {
     return with_order_keys<T, kFloats>(left.at(row * sizeof(T)), [&](auto... a) LANEWISE_LAMBDA {

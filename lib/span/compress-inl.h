@@ -7,6 +7,7 @@
 #define LANEWISE_SPAN_COMPRESS_INL_H_
 #endif
 
+#include <array>
 #include <bit>
 
 #include "span/vector-inl.h"
@@ -73,11 +74,28 @@ HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_
 
   const WordReader words(mask, 0);
   size_t start = 0;
-  if constexpr (kCanPick<T>) {
-    // For as long as the mask stays sparse. Only a nearly empty one gains by skipping its zero
-    // words.
+  // `capacity` is usually the count itself, and so tells how dense the mask is. If nearly all words
+  // are zero, skipping them is well predicted. A little above that, any branch is a coin toss.
+  if (capacity >= length / 512 && capacity < length / 48) {
+    // Two rows of each word are written whether or not they are there, and counted if they are.
+    for (; start + kWordBits <= length && kept + 2 <= capacity; start += kWordBits) {
+      const uint64_t word = words[start / kWordBits];
+      const auto count = static_cast<size_t>(std::popcount(word));
+      if (count > 2) [[unlikely]] {
+        if (kept + count > capacity) return kept + count;
+        walk(start, word);
+        continue;
+      }
+      const T first = source.one(start + static_cast<size_t>(std::countr_zero(word)) % kWordBits);
+      const T second =
+          source.one(start + static_cast<size_t>(std::countr_zero(word & (word - 1))) % kWordBits);
+      store(out, kept, first);
+      store(out, kept + 1, second);
+      kept += count;
+    }
+  } else if constexpr (kCanPick<T>) {
     constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
-    const size_t end = capacity >= length / 512 + kLanes ? length / kWordBits : 0;
+    const size_t end = capacity >= length / 512 ? length / kWordBits : 0;
     size_t index = 0;
     HWY_UNROLL(2)
     for (; index < end && kept + kLanes <= capacity; ++index) {
@@ -103,6 +121,23 @@ HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_
           compress_store(d, source.vector(start + lane), word >> lane, out + before * sizeof(T));
         });
         kept += count;
+        continue;
+      }
+    }
+    if constexpr (sizeof(T) == 16 && kHasMaskRegisters) {
+      // As pairs of words, with each bit of the mask doubled.
+      static constexpr std::array<uint8_t, 16> kDoubled{0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33,
+                                                        0x3C, 0x3F, 0xC0, 0xC3, 0xCC, 0xCF,
+                                                        0xF0, 0xF3, 0xFC, 0xFF};
+      if (count > 24 && count < kWordBits && kept + count + 4 <= capacity) {
+        const Tag<uint64_t> d;
+        HWY_UNROLL(4)
+        for (size_t row = 0; row < kWordBits; row += 4) {
+          const uint64_t bits = (word >> row) & 15;
+          compress_store(d, load_vector(d, source.data + (start + row) * sizeof(T)), kDoubled[bits],
+                         out + kept * sizeof(T));
+          kept += static_cast<size_t>(std::popcount(bits));
+        }
         continue;
       }
     }

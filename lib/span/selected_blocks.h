@@ -19,8 +19,8 @@ inline constexpr size_t kChunkRows = 8192;
 struct SelectedBlocks {
   const uint8_t* values;
   size_t blocks;
-  /// One for each block, or null if every row is selected.
-  const uint64_t* words;
+  /// A word for each block, or null if every row is selected.
+  const uint8_t* words;
 };
 
 inline uint64_t selected_word(const SelectedValues& values, size_t start, size_t count) {
@@ -28,30 +28,42 @@ inline uint64_t selected_word(const SelectedValues& values, size_t start, size_t
          read_mask(values.mask_validity, start, count);
 }
 
+using ChunkWords = std::array<uint64_t, kChunkRows / kBlockRows>;
+
+/// The selected ones of `count` rows from `start`: in the one filter that there is, or in `buffer`.
+inline const uint8_t* selected_words(const SelectedValues& values, size_t start, size_t count,
+                                     ChunkWords& buffer) {
+  std::array<const span::BitSpan*, 3> filters{};
+  size_t used = 0;
+  for (const span::BitSpan* bits : {&values.validity, &values.mask, &values.mask_validity}) {
+    if (bits->data != nullptr) filters[used++] = bits;
+  }
+  if (used == 0) return nullptr;
+  if (used == 1 && filters[0]->offset % 8 == 0)
+    return filters[0]->data + (filters[0]->offset + start) / 8;
+  std::array<span::BitSpan, 3> parts;
+  for (size_t i = 0; i < used; ++i) parts[i] = filters[i]->subspan(start, count);
+  (void)span::all_of({parts.data(), used}, {bytes_of(buffer.data()), 0, count});
+  return bytes_of(buffer.data());
+}
+
 /// Calls `kernel(SelectedBlocks)` on all of `values` in order. Returns whether a row was selected.
-template <class Kernel>
+template <class T, class Kernel>
 bool for_each_selected_chunk(const SelectedValues& values, Kernel kernel) {
-  BlockSource<8> source({values.data}, width_of(values.type));
+  BlockSource<sizeof(T)> source({values.data}, sizeof(T));
   const size_t whole = values.length / kBlockRows * kBlockRows;
   bool found = false;
   for (size_t start = 0; start < whole; start += kChunkRows) {
     const size_t count = std::min(kChunkRows, whole - start);
-    std::array<span::BitSpan, 3> filters;
-    size_t filter_count = 0;
-    for (const span::BitSpan& bits : {values.validity, values.mask, values.mask_validity}) {
-      if (bits.data != nullptr) filters[filter_count++] = bits.subspan(start, count);
-    }
-    alignas(64) std::array<uint64_t, kChunkRows / kBlockRows> words;
-    const span::MutableBitSpan selected{bytes_of(words.data()), 0, count};
-    if (filter_count > 0) (void)span::all_of({filters.data(), filter_count}, selected);
-    found = found || filter_count == 0 || span::any(selected);
-    kernel(SelectedBlocks{source.whole(start).data, count / kBlockRows,
-                          filter_count > 0 ? words.data() : nullptr});
+    alignas(64) ChunkWords buffer;
+    const uint8_t* words = selected_words(values, start, count, buffer);
+    found = found || words == nullptr || load<uint64_t>(words) != 0 || span::any({words, 0, count});
+    kernel(SelectedBlocks{source.whole(start).data, count / kBlockRows, words});
   }
   if (const size_t count = values.length - whole; count > 0) {
     const uint64_t word = selected_word(values, whole, count);
     found = found || word != 0;
-    kernel(SelectedBlocks{source.padded(whole, count).data, 1, &word});
+    kernel(SelectedBlocks{source.padded(whole, count).data, 1, bytes_of(&word)});
   }
   return found;
 }

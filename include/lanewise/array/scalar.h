@@ -20,7 +20,7 @@ class Scalar {
                            MemoryPool* pool = nullptr) {
     auto array = make_array<T>({value}, std::move(type), pool);
     if (!array) return tl::unexpected(std::move(array.error()));
-    return Scalar(std::move(*array));
+    return Result<Scalar>(tl::in_place, detail::Unchecked(), std::move(*array));
   }
 
   /// A null of any type.
@@ -29,6 +29,7 @@ class Scalar {
   /// One row of `array`, whose buffers it shares. Fails with `kIndexOutOfRange`.
   static Result<Scalar> at(const Array& array, size_t row);
 
+  Scalar(detail::Unchecked /*tag*/, Array&& row) : row_(std::move(row)) {}
   // A move copies, since a scalar is never without its row.
   Scalar(const Scalar&) = default;
   Scalar& operator=(const Scalar&) = default;
@@ -46,8 +47,6 @@ class Scalar {
   [[nodiscard]] const Array& array() const { return row_; }
 
  private:
-  explicit Scalar(Array row) : row_(std::move(row)) {}
-
   Array row_;
 };
 

@@ -1,15 +1,13 @@
 #include "compute/compare/narrow.h"
 
-#include <optional>
 #include <utility>
 
 #include "array/rows.h"
 #include "base/errors.h"
 #include "compute/order/row_order.h"
-#include "compute/select/gather.h"
 #include "lanewise/span/bitwise.h"
 #include "lanewise/span/boolean.h"
-#include "lanewise/span/selection.h"
+#include "lanewise/span/indices.h"
 
 namespace lanewise::detail {
 namespace {
@@ -52,62 +50,6 @@ Status narrow_structs(span::MutableBitSpan mask, const Comparison& comparison) {
   }
   if (op == kNeq) (void)span::and_not(mask, tied.bits(), mask);
   if (Holds(op)(0)) (void)span::or_(mask, tied.bits(), mask);
-  return {};
-}
-
-/// Compares each distinct value with the scalar once, and looks the rows up in those answers.
-Status narrow_by_distinct_values(span::MutableBitSpan mask, const Comparison& comparison,
-                                 RowRange used) {
-  const Array& column = *comparison.left.array;
-  const Array values = column.children().back().slice(used.start, used.size);
-  const Comparison of_values = comparison.with(values, *comparison.right.array);
-  LANEWISE_LET(answers, Bitmap::filled(used.size, true, comparison.pool));
-  LANEWISE_TRY(narrow_by_nulls(answers.mutable_bits(), of_values.left, false, comparison.pool));
-  LANEWISE_TRY(narrow_rows(answers.mutable_bits(), of_values));
-
-  if (column.type().id() == TypeId::kRunEndEncoded) {
-    Runs(column).for_each([&](size_t run, RowRange rows) {
-      if (!answers[run - used.start]) span::fill_bits(mask.subspan(rows.start, rows.size), false);
-    });
-    return {};
-  }
-  LANEWISE_LET(keys, safe_indices(key_array(column), comparison.pool));
-  LANEWISE_LET(looked_up, allocate_bitmap(mask.length, comparison.pool));
-  detail::take_bits(answers.bits(), keys.values(), looked_up.mutable_bits());
-  (void)span::and_(mask, looked_up.bits(), mask);
-  return {};
-}
-
-/// A scalar's value, or a column's values if they are cheap to decode, or else nothing.
-Result<std::optional<Array>> decoded(const Side& side, MemoryPool* pool) {
-  if (!is_encoded(side->type().id())) return *side.array;
-  if (side.is_scalar) {
-    const Slot slot = indirect_slot(*side.array, 0);
-    return slot.array->slice(slot.row, 1);
-  }
-  const Array& values = side->children().back();
-  const Layout layout = values.type().layout();
-  const bool is_cheap =
-      layout == Layout::kBoolean || layout == Layout::kPrimitive || layout == Layout::kByteViews;
-  if (!is_cheap || values.length() > kMaxIndexedRows) return std::nullopt;
-  LANEWISE_LET(plain, decode(*side.array, values, pool));
-  return std::move(plain);
-}
-
-Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
-  const Array& column = *comparison.left.array;
-  if (comparison.right.is_scalar && is_encoded(column.type().id())) {
-    const bool has_runs = column.type().id() == TypeId::kRunEndEncoded;
-    const RowRange used =
-        has_runs ? Runs(column).used() : RowRange{0, column.children()[0].length()};
-    // A batch may use only a sliver of a dictionary that it shares with many others.
-    if (used.size <= std::min(4 * mask.length, kMaxIndexedRows))
-      return narrow_by_distinct_values(mask, comparison, used);
-  }
-  LANEWISE_LET(left, decoded(comparison.left, comparison.pool));
-  LANEWISE_LET(right, left ? decoded(comparison.right, comparison.pool) : std::nullopt);
-  if (left && right) return narrow_rows(mask, comparison.with(*left, *right));
-  narrow_by_comparator(mask, comparison);
   return {};
 }
 

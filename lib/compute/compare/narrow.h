@@ -45,6 +45,7 @@ Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nu
 // Parts of `narrow_rows`, for which only the right side may be a scalar.
 void narrow_bytes(span::MutableBitSpan mask, const Comparison& comparison);
 void narrow_lists(span::MutableBitSpan mask, const Comparison& comparison);
+Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison);
 void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& comparison);
 
 /// Whether `op` holds for an answer of -1, 0 or 1, without a branch.

@@ -54,15 +54,14 @@ void narrow_by_equality(span::MutableBitSpan mask, CompareOp op, KeepEqual keep_
   });
 }
 
-/// Narrows by `test(row)`.
-template <class Test>
-void narrow_each(span::MutableBitSpan part, size_t start, Test test) {
-  narrow_listed_rows(part, [=](std::span<const uint32_t> rows, uint8_t* keep) {
-    for (const uint32_t row : rows) keep[row] = test(start + row);
-  });
-}
+/// A scalar's one value, for every row.
+struct RepeatedBytes {
+  std::string_view text;
+  const char* end;
+  std::string_view operator[](size_t /*row*/) const { return text; }
+};
 
-/// Returns `function(reader)`, where a scalar's reader repeats it.
+/// Calls `function(reader)`.
 template <class Function>
 void visit_side(const Side& side, Function function) {
   if (!side.is_scalar) return visit_bytes(*side.array, function);
@@ -71,14 +70,18 @@ void visit_side(const Side& side, Function function) {
   std::array<char, sizeof(uint64_t)> padded{};
   text.copy(padded.data(), padded.size());
   const char* data = text.size() < padded.size() ? padded.data() : text.data();
-  function(FixedBytes{data, text.size(), 0, data + std::max(text.size(), padded.size())});
+  function(RepeatedBytes{{data, text.size()}, data + std::max(text.size(), padded.size())});
 }
 
 void narrow_by_bytes(span::MutableBitSpan part, size_t start, const Comparison& comparison) {
   visit_bytes(*comparison.left.array, [&](auto left) {
     visit_side(comparison.right, [&](auto right) {
-      narrow_each(part, start, [=, holds = Holds(comparison.op)](size_t row) {
-        return holds(compare_bytes(left, row, right, row));
+      narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
+        const auto row_at = [start, rows](size_t i) { return start + rows[i]; };
+        compare_many_bytes(left, right, rows.size(), row_at, row_at,
+                           [keep, rows, holds = Holds(comparison.op)](size_t i, int sign) {
+                             keep[rows[i]] = holds(sign);
+                           });
       });
     });
   });

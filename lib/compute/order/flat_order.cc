@@ -1,9 +1,8 @@
 // The leaves of a comparator. Pairs come at random, so they avoid every branch that they can: one
 // misprediction costs more than a whole comparison.
+#include <algorithm>
 #include <array>
 #include <concepts>
-#include <optional>
-#include <type_traits>
 
 #include "compute/order/bytes_order.h"
 #include "compute/order/gathered_order.h"
@@ -20,56 +19,90 @@ struct Leaf {
   const RowOrder* on_tie;
 };
 
-/// `rule(left_row, right_row)` is negative, zero or positive.
-template <class Rule>
+/// `rule(left_row, right_row)` is negative, zero or positive. `many(left_rows, right_rows, count,
+/// out)` is a quicker way to do many pairs, and returns false if these are too few for it.
+template <class Rule, class Many>
 class FlatOrder final : public RowOrder {
  public:
-  FlatOrder(const Leaf& leaf, Rule rule) : rule_(rule), on_tie_(leaf.on_tie) {
-    if (leaf.left.type().layout() == Layout::kPrimitive)
-      columns_.emplace(leaf.left, leaf.right, leaf.signs);
-  }
+  FlatOrder(Rule rule, Many many, const RowOrder* on_tie)
+      : rule_(rule), on_tie_(on_tie), many_(many) {}
 
   [[gnu::flatten, nodiscard]] int64_t compare(size_t left, size_t right) const override {
     const int64_t answer = rule_(left, right);
     return on_tie_ == nullptr || answer != 0 ? answer : on_tie_->compare(left, right);
   }
 
-  [[gnu::flatten]] void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
-                                     int8_t* out) const override {
-    if (columns_ && count >= GatheredOrder::kLeastPairs)
-      return columns_->compare(left, right, count, out);
+  void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
+                    int8_t* out) const override {
+    if (!many_(left, right, count, out)) compare_each(left, right, count, out);
+  }
+
+ private:
+  [[gnu::flatten]] void compare_each(const uint32_t* left, const uint32_t* right, size_t count,
+                                     int8_t* out) const {
     const Rule rule = rule_;  // A copy, which the stores cannot be feared to change.
     for (size_t i = 0; i < count; ++i) out[i] = sign_of(rule(left[i], right[i]));
   }
 
- private:
   Rule rule_;
   const RowOrder* on_tie_;
-  std::optional<GatheredOrder> columns_;
+  Many many_;
 };
 
-template <class Rule>
-OrderPointer order_of(const Leaf& leaf, Rule rule) {
-  return OrderPointer(new FlatOrder<Rule>(leaf, rule));
-}
+/// The `many` of strings.
+template <class Left, class Right>
+struct ManyBytes {
+  Left left;
+  Right right;
+  ValidBits left_valid;
+  ValidBits right_valid;
+  Signs signs;
+
+  bool operator()(const uint32_t* left_rows, const uint32_t* right_rows, size_t count,
+                  int8_t* out) const {
+    constexpr size_t kLeastPairs = 16;
+    if (count < kLeastPairs) return false;
+    constexpr size_t kLot = 1024;
+    for (size_t start = 0; start < count; start += kLot) {
+      std::array<uint16_t, kLot> places;
+      size_t valid = 0;
+      const uint32_t* a = left_rows + start;
+      const uint32_t* b = right_rows + start;
+      int8_t* answers = out + start;
+      for (size_t i = 0, size = std::min(kLot, count - start); i < size; ++i) {
+        const size_t flags = left_valid.bit(a[i]) + 2 * right_valid.bit(b[i]);
+        answers[i] = static_cast<int8_t>(signs.of_nulls((flags & 1) != 0, flags >= 2));
+        places[valid] = static_cast<uint16_t>(i);
+        valid += (flags + 1) / 4;
+      }
+      compare_many_bytes(
+          left, right, valid, [&, a](size_t i) { return a[places[i]]; },
+          [&, b](size_t i) { return b[places[i]]; },
+          [&, answers, direction = signs.direction](size_t i, int sign) {
+            answers[places[i]] = static_cast<int8_t>(sign * direction);
+          });
+    }
+    return true;
+  }
+};
 
 /// Adds the direction and the nulls to `values(left_row, right_row)`, which gives a difference in
 /// ascending order, and with `kReadsNulls` may be given the slots under nulls.
-template <bool kReadsNulls, class Values>
-OrderPointer order_by(const Leaf& leaf, Values values) {
-  const Array& left = leaf.left;
-  const Array& right = leaf.right;
-  const Signs signs = leaf.signs;
-  const int64_t direction = signs.direction;
-  if (!left.has_validity() && !right.has_validity()) {
-    return order_of(leaf, [=](size_t i, size_t j) { return values(i, j) * direction; });
+template <bool kReadsNulls, class Values, class Many>
+OrderPointer order_by(const Leaf& leaf, Values values, Many many) {
+  const auto order_of = [&]<class Rule>(Rule rule) {
+    return OrderPointer(new FlatOrder<Rule, Many>(rule, many, leaf.on_tie));
+  };
+  const int64_t direction = leaf.signs.direction;
+  if (!leaf.left.has_validity() && !leaf.right.has_validity()) {
+    return order_of([=](size_t i, size_t j) { return values(i, j) * direction; });
   }
   // By which rows are valid: the weight of the values, and what the nulls add.
   const std::array<int64_t, 4> weights{0, 0, 0, direction};
-  const std::array<int64_t, 4> of_nulls{0, signs.of_nulls(true, false), signs.of_nulls(false, true),
-                                        0};
-  return order_of(leaf, [=, a = ValidBits(left), b = ValidBits(right)](size_t i, size_t j) {
-    const size_t valid = static_cast<size_t>(a[i]) + 2 * static_cast<size_t>(b[j]);
+  const std::array<int64_t, 4> of_nulls{0, leaf.signs.of_nulls(true, false),
+                                        leaf.signs.of_nulls(false, true), 0};
+  return order_of([=, a = ValidBits(leaf.left), b = ValidBits(leaf.right)](size_t i, size_t j) {
+    const size_t valid = a.bit(i) + 2 * b.bit(j);
     if (!kReadsNulls && valid != 3) return of_nulls[valid];
     return values(i, j) * weights[valid] + of_nulls[valid];
   });
@@ -90,22 +123,21 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
                              const RowOrder* on_tie) {
   const Leaf leaf{left, right, signs, on_tie};
   if (left.type().id() == TypeId::kBoolean) {
-    return order_by<true>(leaf, [a = bits_of(left), b = bits_of(right)](size_t i, size_t j) {
-      return static_cast<int64_t>(a[i]) - static_cast<int64_t>(b[j]);
-    });
+    return order_by<true>(
+        leaf,
+        [a = ValidBits(bits_of(left)), b = ValidBits(bits_of(right))](size_t i, size_t j) {
+          return static_cast<int64_t>(a.bit(i) - b.bit(j));
+        },
+        [](auto... /*pairs*/) { return false; });
   }
   if (left.type().layout() == Layout::kPrimitive) {
     return visit(left.type().value_type(), [&]<class T>() {
-      const auto order_in = [&]<FloatOrder kFloats>(std::integral_constant<FloatOrder, kFloats>) {
-        return order_by<true>(leaf, [a = slots<T>(left), b = slots<T>(right)](size_t i, size_t j) {
-          return difference(a[i], b[j], kFloats);
-        });
-      };
-      if constexpr (Float<T>) {
-        if (signs.floats == FloatOrder::kSql)
-          return order_in(std::integral_constant<FloatOrder, FloatOrder::kSql>());
-      }
-      return order_in(std::integral_constant<FloatOrder, FloatOrder::kTotal>());
+      return order_by<true>(
+          leaf,
+          [a = slots<T>(left), b = slots<T>(right), floats = signs.floats](size_t i, size_t j) {
+            return difference(a[i], b[j], floats);
+          },
+          GatheredOrder(left, right, signs));
     });
   }
   return visit_bytes(left, [&]<class Left>(Left a) {
@@ -113,7 +145,8 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
       constexpr bool kReadsNulls =
           !std::same_as<Left, ViewBytes> && !std::same_as<Right, ViewBytes>;
       return order_by<kReadsNulls>(
-          leaf, [a, b](size_t i, size_t j) -> int64_t { return compare_bytes(a, i, b, j); });
+          leaf, [a, b](size_t i, size_t j) -> int64_t { return compare_bytes(a, i, b, j); },
+          ManyBytes<Left, Right>{a, b, ValidBits(left), ValidBits(right), signs});
     });
   });
 }

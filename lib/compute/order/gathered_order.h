@@ -11,15 +11,19 @@ namespace lanewise::detail {
 
 class GatheredOrder {
  public:
-  /// Fewer pairs do not pay for the calls.
-  static constexpr size_t kLeastPairs = 192;
-
   /// Of primitive arrays, whose buffers must outlive it.
   GatheredOrder(const Array& left, const Array& right, Signs signs);
 
-  void compare(const uint32_t* left, const uint32_t* right, size_t count, int8_t* out) const;
+  /// Returns false, having done nothing, for too few pairs to pay for the calls.
+  bool operator()(const uint32_t* left, const uint32_t* right, size_t count, int8_t* out) const {
+    constexpr size_t kLeastPairs = 192;
+    if (count >= kLeastPairs) compare(left, right, count, out);
+    return count >= kLeastPairs;
+  }
 
  private:
+  void compare(const uint32_t* left, const uint32_t* right, size_t count, int8_t* out) const;
+
   struct Column {
     const void* values;
     span::BitSpan validity;

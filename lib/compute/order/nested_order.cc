@@ -43,7 +43,7 @@ struct Undecided {
     const size_t asked = std::exchange(count, 0);
     for (size_t i = 0; i < asked; ++i) {
       const bool equal = answers[i] == 0;
-      out[place[i]] = equal ? out[place[i]] : answers[i];
+      out[place[i]] = static_cast<int8_t>((out[place[i]] & -static_cast<int>(equal)) | answers[i]);
       add_if(equal & goes_on(place[i]), left[i] + step, right[i] + step, place[i]);
     }
   }
@@ -260,22 +260,30 @@ class EncodedOrder final : public NestedOrder {
   using NestedOrder::NestedOrder;
 
   [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
-    if (!left_valid_[left] || !right_valid_[right]) return by_logical_nulls(left, right);
+    if (!left_valid_[left] || !right_valid_[right]) return by_nulls(left, right);
     return values_->compare(left_rows_[left], right_rows_[right]);
   }
 
  private:
+  /// For a pair with a null key, or 0 for any other.
+  [[nodiscard]] int by_nulls(size_t left, size_t right) const {
+    const bool a = left_valid_[left];
+    const bool b = right_valid_[right];
+    return has_hidden_nulls_ && !(a && b) ? by_logical_nulls(left, right) : signs_.of_nulls(a, b);
+  }
+
   void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                        int8_t* out) const override {
     Undecided pairs;
     for (size_t i = 0; i < count; ++i) {
-      const bool valid = left_valid_[left[i]] && right_valid_[right[i]];
-      out[i] = static_cast<int8_t>(valid ? 0 : by_logical_nulls(left[i], right[i]));
-      pairs.add_if(valid, left_rows_[left[i]], right_rows_[right[i]], i);
+      out[i] = static_cast<int8_t>(by_nulls(left[i], right[i]));
+      pairs.add_if((left_valid_.bit(left[i]) & right_valid_.bit(right[i])) != 0,
+                   left_rows_[left[i]], right_rows_[right[i]], i);
     }
     pairs.decide(*values_, out);
   }
 
+  bool has_hidden_nulls_ = has_hidden_nulls(left_) || has_hidden_nulls(right_);
   Decoder left_rows_{left_};
   Decoder right_rows_{right_};
   OrderPointer values_ = make_order(left_rows_.values(), right_rows_.values(), signs_);

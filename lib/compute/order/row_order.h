@@ -30,17 +30,20 @@ struct Signs {
 /// An array's stored validity, read without a branch: without one, every row reads the same ones.
 class ValidBits {
  public:
-  explicit ValidBits(const Array& array) {
-    if (!array.has_validity()) return;
-    data_ = array.validity().buffer().data();
-    offset_ = array.validity().offset();
+  explicit ValidBits(span::BitSpan bits) {
+    if (bits.data == nullptr) return;
+    data_ = bits.data;
+    offset_ = bits.offset;
     mask_ = SIZE_MAX;
   }
+  explicit ValidBits(const Array& array) : ValidBits(array.validity().bits()) {}
 
-  bool operator[](size_t row) const {
-    const size_t bit = (offset_ + row) & mask_;
-    return ((data_[bit / 8] >> (bit % 8)) & 1) != 0;
+  /// 0 or 1. Given a `bool`, compilers like to branch on it.
+  [[nodiscard]] size_t bit(size_t row) const {
+    const size_t position = (offset_ + row) & mask_;
+    return (size_t{data_[position / 8]} >> (position % 8)) & 1;
   }
+  bool operator[](size_t row) const { return bit(row) != 0; }
 
  private:
   static constexpr uint8_t kAllValid = 0xFF;

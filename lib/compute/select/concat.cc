@@ -13,6 +13,7 @@
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/arithmetic.h"
 #include "lanewise/span/boolean.h"
+#include "lanewise/span/closure.h"
 
 namespace lanewise {
 namespace detail {
@@ -158,14 +159,20 @@ class Joiner {
 
   Status join_views() {
     const Sharing first_buffer = share([](const Array& array) { return array.buffer_count() - 1; });
-    LANEWISE_TRY(join_slots());
+    LANEWISE_LET(views, allocate_slots<ByteView>(parts_.length, pool_));
+    parts_.buffers.push_back(views);
     for_each([&](const Array& array, size_t first) {
-      const auto shift = static_cast<uint32_t>(first_buffer(array));
-      if (shift == 0) return;
-      for (ByteView& view : std::span(fresh<ByteView>(parts_.buffers[0]) + first, array.length())) {
-        view.point_at(view.buffer() + (view.size > ByteView::kInlineBytes ? shift : 0),
-                      view.offset());
+      const uint64_t shift = first_buffer(array);
+      if (shift == 0) {
+        std::copy_n(slots<ByteView>(array), array.length(), fresh<ByteView>(views) + first);
+        return;
       }
+      // The second word of a long view starts with its buffer's number.
+      const auto renumber = [shift](Int128 view) {
+        const uint64_t is_long = (ByteView::kInlineBytes - (view.words[0] & UINT32_MAX)) >> 32;
+        return Int128({view.words[0], view.words[1] + (shift & is_long)});
+      };
+      map_values(renumber, array.length(), fresh<Int128>(views) + first, slots<Int128>(array));
     });
     for (const Array& array : first_buffer.distinct) {
       for (size_t i = 1; i < array.buffer_count(); ++i) parts_.buffers.push_back(array.buffer(i));

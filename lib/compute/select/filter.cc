@@ -3,6 +3,7 @@
 
 #include "base/cpu_traits.h"
 #include "compute/mask.h"
+#include "compute/select/filter_ranges.h"
 #include "compute/select/gather.h"
 #include "compute/side.h"
 #include "lanewise/compute/selection.h"
@@ -59,6 +60,13 @@ class Filter {
   Result<Array> copy(const Array& values) {
     if (count_ == values.length()) return without_field(values);
     const Layout layout = values.type().layout();
+    if (layout == Layout::kRunEnds) return filter_runs(values, mask_, pool_);
+    // Nearly all of the rows are a few long stretches of bytes.
+    if ((layout == Layout::kBytes || layout == Layout::kLargeBytes) &&
+        values.length() - count_ < values.length() / 32) {
+      LANEWISE_LET(validity, copy_bits(values.validity().bits()));
+      return filter_stretches(values, mask_, count_, std::move(validity), pool_);
+    }
     // Given their list, a few rows are quicker to fetch than to find.
     const bool is_listed = indices_ != nullptr && count_ < values.length() / kSparse;
     if (is_listed ||

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/offsets.h"
 #include "array/rows.h"
 #include "compute/mask.h"
 #include "lanewise/array/make.h"
@@ -121,16 +122,19 @@ Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryP
   });
 }
 
+Result<UInt32Array> run_numbers(const Array& array, MemoryPool* pool) {
+  LANEWISE_LET(numbers, allocate_indices(saturating_sum(array.length(), kRangeSlack), pool));
+  Runs(array).for_each([out = writable(numbers).data()](size_t run, RowRange rows) {
+    write_range<0>(out + rows.start, run, rows.size);
+  });
+  return std::move(numbers).slice(0, array.length());
+}
+
 Result<Array> decode(const Array& encoded, const Array& values, MemoryPool* pool) {
   LANEWISE_TRY(check_indexable(values.length()));
-  const bool has_keys = encoded.type().id() == TypeId::kDictionary;
-  LANEWISE_LET(rows, has_keys ? safe_indices(key_array(encoded), pool)
-                              : allocate_indices(encoded.length(), pool));
-  if (!has_keys) {
-    Runs(encoded).for_each([out = writable(rows)](size_t run, RowRange range) {
-      std::ranges::fill(out.subspan(range.start, range.size), static_cast<uint32_t>(run));
-    });
-  }
+  LANEWISE_LET(rows, encoded.type().id() == TypeId::kDictionary
+                         ? safe_indices(key_array(encoded), pool)
+                         : run_numbers(encoded, pool));
   return gather(values, Picks::of(rows), pool);
 }
 

@@ -82,18 +82,11 @@ Result<Array> gather_lists(const Array& values, const Picks& picks, Bitmap valid
     parts.buffers.push_back(std::move(offsets));
   }
 
-  // Writing a fixed number of indices at a time spares short lists a mispredicted loop.
-  constexpr size_t kStep = 8;
-  LANEWISE_LET(item_rows, allocate_indices(saturating_sum(total, kStep), pool));
+  LANEWISE_LET(item_rows, allocate_indices(saturating_sum(total, kRangeSlack), pool));
   uint32_t* next = writable(item_rows).data();
   for (size_t i = 0; i < picks.size(); ++i) {
     const RowRange range = range_of(i);
-    size_t done = 0;
-    do {
-      const auto first = static_cast<uint32_t>(range.start + done);
-      for (uint32_t k = 0; k < kStep; ++k) next[done + k] = first + k;
-      done += kStep;
-    } while (done < range.size);
+    write_range<1>(next, range.start, range.size);
     next += range.size;
   }
   LANEWISE_LET(child, gather(items, {item_rows.values().first(total)}, pool));
@@ -139,25 +132,33 @@ Result<Array> gather_runs(const Array& values, const Picks& picks, MemoryPool* p
   const size_t width = slot_width(end_type);
   LANEWISE_TRY(check_position(values.type(), width, picks.size()));
   LANEWISE_LET(ends, Buffer::allocate(picks.size() * width, pool));
-  LANEWISE_LET(list, PickList::allocate(picks.size(), picks.validity.length() > 0, pool));
 
+  // Many picks repay a table of each row's run.
   const Runs runs(values);
-  constexpr size_t kNull = SIZE_MAX;
-  size_t run = 0;
-  RowRange rows{0, 0};  // Of `run`, which the next index is likely to be in too.
-  size_t previous = kNull;
+  LANEWISE_TRY(check_indexable(values.children()[1].length()));
+  const bool has_table = picks.size() >= values.length() / 16;
+  LANEWISE_LET(table, has_table ? run_numbers(values, pool) : UInt32Array());
+  LANEWISE_LET(picked, allocate_indices(picks.size(), pool));
+  LANEWISE_LET(valid,
+               picks.validity.length() > 0 ? Bitmap::filled(picks.size(), true, pool) : Bitmap());
+
+  // Each pick is written as the end of the last run, which it starts if it differs from the one
+  // before.
+  constexpr uint64_t kNull = uint64_t{1} << 32;
+  const std::span<uint32_t> out = writable(picked);
+  size_t count = 0;
+  uint64_t previous = kNull + 1;
   for (size_t i = 0; i < picks.size(); ++i) {
-    if (const size_t row = picks.rows[i]; row - rows.start >= rows.size) {
-      run = runs.run_of(row);
-      rows = {row, runs.end_of(run) - row};
-    }
-    const size_t current = is_set(picks.validity, i) ? run : kNull;
-    if (i == 0 || current != previous) list.add(run, current != kNull);
-    store_position(ends, width, list.size() - 1, i + 1);
-    previous = current;
+    uint64_t run = has_table ? table.values()[picks.rows[i]] : runs.run_of(picks.rows[i]);
+    if (!is_set(picks.validity, i)) run = kNull;
+    count += static_cast<size_t>(run != std::exchange(previous, run));
+    out[count - 1] = static_cast<uint32_t>(run);
+    store_position(ends, width, count - 1, i + 1);
+    if (run == kNull) writable(valid.bits()).set(count - 1, false);
   }
-  LANEWISE_LET(run_values, list.gather_from(values.children()[1], pool));
-  Array run_ends(Unchecked(), {end_type, list.size(), 0, std::move(ends)});
+  LANEWISE_LET(run_values,
+               gather(values.children()[1], {out.first(count), valid.slice(0, count)}, pool));
+  Array run_ends(Unchecked(), {end_type, count, 0, std::move(ends)});
   return assemble(
       {values.type(), picks.size(), 0, {}, {}, {std::move(run_ends), std::move(run_values)}});
 }

@@ -54,13 +54,33 @@ Result<UInt32Array> sort_rows(SortColumns columns, std::span<const RowRange> ran
   return std::move(out);
 }
 
+/// Sorts the runs, and lists the rows of each.
+Result<UInt32Array> sort_runs(const SortColumn& column, size_t limit, MemoryPool* pool) {
+  const Runs runs(column.values);
+  const RowRange used = runs.used();
+  LANEWISE_LET(order, sort_to_indices(column.values.children()[1].slice(used.start, used.size),
+                                      column.options, limit, pool));
+  LANEWISE_LET(rows, allocate_indices(limit + kRangeSlack, pool));
+  size_t done = 0;
+  for (const size_t run : order.values()) {
+    const size_t start = run == 0 ? 0 : runs.end_of(used.start + run - 1);
+    const size_t count = std::min(runs.end_of(used.start + run) - start, limit - done);
+    write_range<1>(writable(rows).data() + done, start, count);
+    done += count;
+  }
+  return std::move(rows).slice(0, limit);
+}
+
 }  // namespace
 }  // namespace detail
 
 Result<UInt32Array> lexsort_to_indices(SortColumns columns, std::optional<size_t> limit,
                                        MemoryPool* pool) {
   LANEWISE_LET(length, detail::length_of(columns));
-  return detail::sort_rows(columns, {}, limit.value_or(length), {}, pool);
+  const size_t count = std::min(limit.value_or(length), length);
+  if (columns.size() == 1 && columns[0].values.type().id() == TypeId::kRunEndEncoded)
+    return detail::sort_runs(columns[0], count, pool);
+  return detail::sort_rows(columns, {}, count, {}, pool);
 }
 
 // Radix passes cost no more than a branch-free merge of two runs, and less than one of many.

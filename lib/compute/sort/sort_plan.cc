@@ -9,7 +9,7 @@
 #include "compute/sort/variable_keys.h"
 #include "lanewise/compute/sort.h"
 #include "lanewise/span/boolean.h"
-#include "lanewise/span/convert.h"
+
 #include "span/sort/value_keys.h"
 
 namespace lanewise::detail {
@@ -29,6 +29,9 @@ Status SortPlan::add(const Array& column, Signs signs) {
   if (column.type().id() == TypeId::kStruct) {
     for (size_t i = 0; i < column.children().size(); ++i)
       LANEWISE_TRY(add(column_of(column, i), signs.inner()));
+  } else if (column.type().id() == TypeId::kBoolean) {
+    // False is set apart from true just as a null is from a value.
+    levels_.push_back({bits_of(column), signs.direction > 0, nullptr, false, index + 2});
   } else {
     LANEWISE_LET(keys, keys_of(column, signs));
     levels_[index].keys = keys_.emplace_back(std::move(keys)).get();
@@ -45,7 +48,8 @@ Result<std::unique_ptr<SortKeys>> SortPlan::keys_of(const Array& column, Signs s
     return std::make_unique<ValueKeys>(type.value_type(), slot_bytes(column, slot_width(type)),
                                        signs.floats);
   }
-  LANEWISE_LET(integers, as_integers(column, signs));
+  LANEWISE_LET(integers,
+               is_union(type.id()) ? union_ranks(column, signs) : encoded_ranks(column, signs));
   held_.push_back(integers.buffer(0));
   return keys_of(integers, signs);
 }
@@ -69,14 +73,6 @@ Result<UInt32Array> SortPlan::ascending_ranks(const Array& values, Signs signs) 
   return rank(values,
               {.nulls_first = signs.inner_null * signs.direction < 0, .floats = signs.floats},
               pool_);
-}
-
-Result<Array> SortPlan::as_integers(const Array& column, Signs signs) const {
-  if (is_encoded(column.type().id())) return encoded_ranks(column, signs);
-  if (is_union(column.type().id())) return union_ranks(column, signs);
-  LANEWISE_LET(bytes, allocate_flat(TypeId::kUInt8, column.length(), false, pool_));
-  (void)span::bits_to_bytes(bits_of(column), {fresh<uint8_t>(bytes.buffer(0)), column.length()});
-  return std::move(bytes);
 }
 
 Result<Array> SortPlan::encoded_ranks(const Array& column, Signs signs) const {

@@ -24,8 +24,7 @@ class SortPlan {
  private:
   Result<std::unique_ptr<SortKeys>> keys_of(const Array& column, Signs signs);
   Result<std::unique_ptr<SortKeys>> list_keys(const Array& column, Signs signs);
-  /// A column of integers in the same ascending order, wherever `column` is not null.
-  Result<Array> as_integers(const Array& column, Signs signs) const;
+  // These two give integers in the same ascending order, wherever `column` is not null.
   Result<Array> encoded_ranks(const Array& column, Signs signs) const;
   Result<Array> union_ranks(const Array& column, Signs signs) const;
   Result<UInt32Array> ascending_ranks(const Array& values, Signs signs) const;

@@ -17,9 +17,10 @@ size_t common_prefix(std::string_view a, std::string_view b) {
   return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
-[[gnu::noinline]] uint64_t copied_leading_word(std::string_view text) {
-  std::array<char, 8> padded{};
-  return leading_word({padded.data(), text.copy(padded.data(), padded.size())});
+[[gnu::noinline]] uint64_t copied_word(std::string_view text) {
+  std::array<char, sizeof(uint64_t)> padded{};
+  text.copy(padded.data(), padded.size());
+  return load<uint64_t>(padded.data());
 }
 
 /// A key is the seven bytes from `depth`, then how many are left, counting up to eight. So "a" is
@@ -37,8 +38,10 @@ class BytesKeys final : public SortKeys {
         // Only a view's first bytes are sure to have a word after them.
         const bool is_readable =
             std::same_as<Bytes, ViewBytes> ? depth == 0 || text.size() >= 8 : has_word(bytes, text);
-        const uint64_t word = is_readable ? leading_word(text) : copied_leading_word(text);
-        out[i] = ((word & ~uint64_t{0xFF}) | std::min(text.size(), kKeyBytes + 1)) ^ flip;
+        const uint64_t word = is_readable ? load<uint64_t>(text.data()) : copied_word(text);
+        const size_t left = std::min(text.size(), kKeyBytes + 1);
+        out[i] = (__builtin_bswap64(word & kLeadingBytes[left] & kLeadingBytes[kKeyBytes]) | left) ^
+                 flip;
       }
     };
     if (rows.items == nullptr) {

@@ -26,6 +26,7 @@ HWY_INLINE void for_each_step(size_t length, Step step) {
   if (start < length) step(start, length - start);
 }
 
+/// All lanes of `otherwise` must be equal: without masked loads, `LoadNOr` moves them around.
 HWY_INLINE Words load_or(Words otherwise, const uint64_t* data, size_t count) {
   return count == hn::Lanes(kWords) ? hn::LoadU(kWords, data)
                                     : hn::LoadNOr(otherwise, kWords, data, count);
@@ -78,19 +79,57 @@ void unpack_rows(SortRows rows, uint32_t* out) {
   });
 }
 
-size_t find_tie(std::span<const uint64_t> items, int bits) {
-  const uint64_t lead = ~low_bits(static_cast<size_t>(64 - bits));
+/// The first position where `test(item, next_item)` holds, or `items.size()`.
+template <class Test>
+HWY_INLINE size_t find_neighbours(std::span<const uint64_t> items, Test test) {
+  const size_t lanes = hn::Lanes(kWords);
   size_t start = 0;
-  for (; start + hn::Lanes(kWords) < items.size(); start += hn::Lanes(kWords)) {
-    const Words differences =
-        hn::Xor(hn::LoadU(kWords, &items[start]), hn::LoadU(kWords, &items[start + 1]));
-    const auto ties = hn::Eq(hn::And(differences, splat<uint64_t>(lead)), hn::Zero(kWords));
-    if (!hn::AllFalse(kWords, ties)) return start + hn::FindKnownFirstTrue(kWords, ties);
+  for (; start + lanes < items.size(); start += lanes) {
+    const auto found = test(hn::LoadU(kWords, &items[start]), hn::LoadU(kWords, &items[start + 1]));
+    if (!hn::AllFalse(kWords, found)) return start + hn::FindKnownFirstTrue(kWords, found);
   }
   for (; start + 1 < items.size(); ++start) {
-    if (((items[start] ^ items[start + 1]) & lead) == 0) return start;
+    if (!hn::AllFalse(kWords,
+                      test(splat<uint64_t>(items[start]), splat<uint64_t>(items[start + 1]))))
+      return start;
   }
   return items.size();
+}
+
+HWY_INLINE auto agree_in(int bits) {
+  return [lead = ~low_bits(static_cast<size_t>(64 - bits))](Words a, Words b) LANEWISE_LAMBDA {
+    return hn::Eq(hn::And(hn::Xor(a, b), splat<uint64_t>(lead)), hn::Zero(kWords));
+  };
+}
+
+size_t find_tie(std::span<const uint64_t> items, int bits) {
+  return find_neighbours(items, agree_in(bits));
+}
+
+size_t find_last_tied(std::span<const uint64_t> items, int bits) {
+  const auto differ = [agree = agree_in(bits)](Words a, Words b)
+                          LANEWISE_LAMBDA { return hn::Not(agree(a, b)); };
+  return smaller(find_neighbours(items, differ), items.size() - 1);
+}
+
+bool is_ascending(std::span<const uint64_t> items) {
+  return find_neighbours(items, [](Words a, Words b) LANEWISE_LAMBDA { return hn::Gt(a, b); }) ==
+         items.size();
+}
+
+void mark_ties(const uint64_t* items, int bits, span::MutableBitSpan ties) {
+  const auto agree = agree_in(bits);
+  for (size_t first = 0; first < ties.length; first += kWordBits) {
+    const size_t size = smaller(kWordBits, ties.length - first);
+    uint64_t word = 0;
+    for_each_step(size, [&](size_t i, size_t count) LANEWISE_LAMBDA {
+      const uint64_t* at = items + first + i;
+      word |= bits_of(kWords, agree(load_or(hn::Zero(kWords), at, count),
+                                    load_or(hn::Zero(kWords), at + 1, count)))
+              << i;
+    });
+    write_bits(ties, first, size, word);
+  }
 }
 
 /// A bound that at least `wanted` of the keys do not exceed, and few more unless they tie.
@@ -132,11 +171,12 @@ uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
     hn::StoreU(hn::LoadU(kWords, &keys[i]), kWords, &minima[i]);
   });
   for (size_t first = groups; first < keys.size(); first += groups) {
-    for_each_step(
-        smaller(groups, keys.size() - first), [&](size_t i, size_t count) LANEWISE_LAMBDA {
-          const Words least = hn::LoadU(kWords, &minima[i]);
-          hn::StoreU(hn::Min(least, load_or(least, &keys[first + i], count)), kWords, &minima[i]);
-        });
+    for_each_step(smaller(groups, keys.size() - first),
+                  [&](size_t i, size_t count) LANEWISE_LAMBDA {
+                    const Words least = hn::LoadU(kWords, &minima[i]);
+                    const Words key = load_or(splat<uint64_t>(UINT64_MAX), &keys[first + i], count);
+                    hn::StoreU(hn::Min(least, key), kWords, &minima[i]);
+                  });
   }
   return bisect_bound({minima.data(), groups}, wanted);
 }
@@ -187,6 +227,18 @@ size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out)
 
 size_t find_tie(std::span<const uint64_t> items, int bits) {
   return LANEWISE_DISPATCH(find_tie)(items, bits);
+}
+
+size_t find_last_tied(std::span<const uint64_t> items, int bits) {
+  return LANEWISE_DISPATCH(find_last_tied)(items, bits);
+}
+
+bool is_ascending(std::span<const uint64_t> items) {
+  return LANEWISE_DISPATCH(is_ascending)(items);
+}
+
+void mark_ties(const uint64_t* items, int bits, span::MutableBitSpan ties) {
+  LANEWISE_DISPATCH(mark_ties)(items, bits, ties);
 }
 
 }  // namespace lanewise::detail

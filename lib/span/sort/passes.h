@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 
+#include "lanewise/span/bit_span.h"
+
 namespace lanewise::detail {
 
 /// Rows in ascending order: those in the low bits of `items`, or without items those from `first`
@@ -57,8 +59,18 @@ struct SortedItems {
 /// Sorts by as many of the `key_bits` leading bits as it takes to leave few ties.
 SortedItems sort_items(uint64_t* items, uint64_t* spare, size_t count, int key_bits);
 
+/// Whether no item is less than the one before it.
+bool is_ascending(std::span<const uint64_t> items);
+
+/// Writes to `ties`, which is one bit shorter than `items`, whether each item agrees with the next
+/// in its `bits` leading bits.
+void mark_ties(const uint64_t* items, int bits, span::MutableBitSpan ties);
+
 /// The first position whose item agrees with the next in its `bits` leading bits, or
 /// `items.size()`.
 size_t find_tie(std::span<const uint64_t> items, int bits);
+
+/// The last of the leading items that agree in those bits.
+size_t find_last_tied(std::span<const uint64_t> items, int bits);
 
 }  // namespace lanewise::detail

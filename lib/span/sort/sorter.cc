@@ -94,8 +94,7 @@ class Sorter {
 
   /// Whether only their row numbers order the rows that tie in this key.
   [[nodiscard]] bool is_last_key(Place place) const {
-    return place.level + 1 == job_.levels.size() && job_.levels[place.level].keys->has_one_key() &&
-           job_.ties.data == nullptr;
+    return place.level + 1 == job_.levels.size() && job_.levels[place.level].keys->has_one_key();
   }
 
   /// Moves the rows that may be among the `wanted` least to the front of `range.items`, and their
@@ -149,25 +148,30 @@ class Sorter {
     const auto key_bits = static_cast<int>(std::bit_width(survey.greatest - survey.least));
     pack_items(range.spare, rows_of(range), survey.least, 64 - key_bits, range.items);
     range.is_listed = true;
-    SortedItems sorted{range.items, std::min(key_bits, 64 - row_bits_)};
+    const int item_bits = std::min(key_bits, 64 - row_bits_);
+    SortedItems sorted{range.items, item_bits};
     // Reversing is stable only if no rows tie, and they might once their keys are cut short.
-    if (survey.always_falls && find_tie({range.items, range.count}, sorted.bits) == range.count) {
+    if (survey.always_falls && find_tie({range.items, range.count}, item_bits) == range.count) {
       std::reverse(range.items, range.items + range.count);
     } else if (!survey.never_falls) {
-      sorted = sort_items(range.items, range.spare, range.count, sorted.bits);
+      sorted = sort_items(range.items, range.spare, range.count, item_bits);
+      // With few distinct keys, the first bits often turn out to have settled the rest.
+      if (sorted.bits < item_bits && is_ascending({sorted.items, range.count}))
+        sorted.bits = item_bits;
     }
     if (sorted.items != range.items) std::swap(range.items, range.spare);
     emit(range);
 
     const bool is_exact = sorted.bits == key_bits;
-    if (is_exact && is_last_key(place)) return;
-    const int ignored = 64 - sorted.bits;
+    if (is_exact && is_last_key(place)) {
+      if (job_.ties.data != nullptr)
+        mark_ties(range.items, sorted.bits, job_.ties.subspan(range.start + 1, range.count - 1));
+      return;
+    }
     for (size_t end = 0; end < range.count && range.start + end < job_.out.size();) {
       const size_t first = end + find_tie({range.items + end, range.count - end}, sorted.bits);
       if (first == range.count) break;
-      end = first + 2;
-      while (end < range.count && range.items[end] >> ignored == range.items[first] >> ignored)
-        ++end;
+      end = first + 1 + find_last_tied({range.items + first, range.count - first}, sorted.bits);
       const Range tied = range.part(first, end - first);
       sort(tied, is_exact ? after_key(tied, place) : place, nesting + 1);
     }
@@ -185,7 +189,7 @@ class Sorter {
         }
       }
       const int answer = level.keys != nullptr ? level.keys->compare(left, right) : 0;
-      if (answer != 0) return level.descending ? -answer : answer;
+      if (answer != 0) return (answer < 0) == level.descending ? 1 : -1;
     }
     return 0;
   }

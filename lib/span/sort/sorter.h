@@ -28,7 +28,7 @@ class SortKeys {
   /// For rows whose keys are equal up to `depth`: where they may differ next, if anywhere.
   [[nodiscard]] virtual std::optional<size_t> next_depth(SortRows rows, size_t depth) const = 0;
 
-  /// -1, 0 or 1.
+  /// Negative, zero or positive.
   [[nodiscard]] virtual int compare(size_t left, size_t right) const = 0;
 };
 
@@ -36,7 +36,8 @@ class SortKeys {
 struct SortLevel {
   span::BitSpan validity;
   bool nulls_first;
-  /// Null for a struct, whose fields are the levels that follow.
+  /// Null for a level that only splits: a struct, whose fields are the levels that follow, or a
+  /// boolean.
   const SortKeys* keys;
   bool descending;
   /// The level that orders the nulls: the next one, or the one after a struct's fields.
@@ -54,7 +55,8 @@ struct SortJob {
   bool is_listed;
   /// The first rows of the order.
   std::span<uint32_t> out;
-  /// Absent, or zeros as many as `out`, to set where a row equals the one before it.
+  /// Absent, or if `out` has all of the rows, as many zeros, to set where a row equals the one
+  /// before it.
   span::MutableBitSpan ties = {};
 };
 

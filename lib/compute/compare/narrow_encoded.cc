@@ -1,0 +1,178 @@
+// Dictionaries and run-end arrays, compared once for each distinct value or run where they can be.
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "array/rows.h"
+#include "base/errors.h"
+#include "compute/compare/narrow.h"
+#include "compute/mask.h"
+#include "compute/select/gather.h"
+#include "lanewise/compute/sort.h"
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/indices.h"
+#include "lanewise/span/selection.h"
+#include "lanewise/span/words.h"
+
+namespace lanewise::detail {
+namespace {
+
+bool has_runs(const Side& side) { return side->type().id() == TypeId::kRunEndEncoded; }
+bool has_keys(const Side& side) { return side->type().id() == TypeId::kDictionary; }
+
+/// For each of `count` rows of both sides, whether they are valid and the comparison holds.
+Result<Bitmap> answers_to(const Comparison& comparison, size_t count) {
+  LANEWISE_LET(answers, Bitmap::filled(count, true, comparison.pool));
+  const span::MutableBitSpan bits = answers.mutable_bits();
+  LANEWISE_TRY(narrow_by_nulls(bits, comparison.left, false, comparison.pool));
+  LANEWISE_TRY(narrow_by_nulls(bits, comparison.right, false, comparison.pool));
+  LANEWISE_TRY(narrow_rows(bits, comparison));
+  return std::move(answers);
+}
+
+/// Narrows by one answer for each run; `start_of(run)` is its first row. Marking the rows where the
+/// answer changes, and then XORing each bit with those before it, has no branch on a run's length.
+template <class StartOf>
+Status narrow_by_runs(span::MutableBitSpan mask, const Bitmap& answers, StartOf start_of,
+                      MemoryPool* pool) {
+  const size_t word_count = mask.length / kWordBits + 1;
+  LANEWISE_LET(buffer, allocate_slots<uint64_t>(word_count, pool));
+  const std::span words(fresh<uint64_t>(buffer), word_count);
+  std::ranges::fill(words, 0);
+  uint64_t before = 0;
+  for_each_word(answers.length(), [&](size_t first, size_t count) {
+    const uint64_t word = read_bits(answers.bits(), first, count);
+    for_each_set_bit((word ^ (word << 1 | before)) & low_bits(count), [&](size_t bit) {
+      const size_t row = start_of(first + bit);
+      words[row / kWordBits] |= uint64_t{1} << row % kWordBits;
+    });
+    before = word >> 63;
+  });
+  uint64_t carry = 0;
+  for (uint64_t& word : words) {
+    uint64_t sum = word;
+    for (const int shift : {1, 2, 4, 8, 16, 32}) sum ^= sum << shift;
+    word = sum ^ carry;
+    carry = 0 - (word >> 63);
+  }
+  (void)span::and_(mask, {buffer.data(), 0, mask.length}, mask);
+  return {};
+}
+
+Status runs_against_scalar(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Runs runs(*comparison.left.array);
+  const RowRange used = runs.used();
+  const Array values = comparison.left->children()[1].slice(used.start, used.size);
+  LANEWISE_LET(answers, answers_to(comparison.with(values, *comparison.right.array), used.size));
+  const auto start_of = [&](size_t run) {
+    return run == 0 ? 0 : runs.end_of(used.start + run - 1);
+  };
+  return narrow_by_runs(mask, answers, start_of, comparison.pool);
+}
+
+/// Cuts the runs of each side at the ends of the other's, and compares the pieces.
+Status runs_against_runs(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Runs left(*comparison.left.array);
+  const Runs right(*comparison.right.array);
+  const size_t most = left.used().size + right.used().size;
+  LANEWISE_LET(lists, allocate_indices(3 * most, comparison.pool));
+  const std::span<uint32_t> left_runs = writable(lists).first(most);
+  const std::span<uint32_t> right_runs = writable(lists).subspan(most, most);
+  const std::span<uint32_t> starts = writable(lists).last(most);
+  size_t count = 0;
+  for (size_t a = left.used().start, b = right.used().start, row = 0; row < mask.length; ++count) {
+    left_runs[count] = static_cast<uint32_t>(a);
+    right_runs[count] = static_cast<uint32_t>(b);
+    starts[count] = static_cast<uint32_t>(row);
+    const size_t a_end = left.end_of(a);
+    const size_t b_end = right.end_of(b);
+    row = std::min(a_end, b_end);
+    a += (a_end - b_end - 1) >> 63;
+    b += (b_end - a_end - 1) >> 63;
+  }
+  LANEWISE_LET(a,
+               gather(comparison.left->children()[1], {left_runs.first(count)}, comparison.pool));
+  LANEWISE_LET(b,
+               gather(comparison.right->children()[1], {right_runs.first(count)}, comparison.pool));
+  LANEWISE_LET(answers, answers_to(comparison.with(a, b), count));
+  return narrow_by_runs(
+      mask, answers, [&](size_t piece) { return starts[piece]; }, comparison.pool);
+}
+
+Status keys_against_scalar(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Array& values = comparison.left->children()[0];
+  LANEWISE_LET(answers,
+               answers_to(comparison.with(values, *comparison.right.array), values.length()));
+  LANEWISE_LET(keys, safe_indices(key_array(*comparison.left.array), comparison.pool));
+  LANEWISE_LET(looked_up, allocate_bitmap(mask.length, comparison.pool));
+  detail::take_bits(answers.bits(), keys.values(), looked_up.mutable_bits());
+  (void)span::and_(mask, looked_up.bits(), mask);
+  return {};
+}
+
+/// Ranks the values of both dictionaries together, and compares the rows' ranks.
+Status keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison,
+                         const Array& all_values) {
+  const SortOptions order{.nested_nulls = comparison.options.nested_nulls,
+                          .floats = comparison.options.floats};
+  const size_t left_count = comparison.left->children()[0].length();
+  LANEWISE_LET(ranks, rank(all_values, order, comparison.pool));
+  LANEWISE_LET(a, decode(*comparison.left.array, ranks, comparison.pool));
+  LANEWISE_LET(b,
+               decode(*comparison.right.array, ranks.slice(left_count, SIZE_MAX), comparison.pool));
+  return narrow_rows(mask, comparison.with(a, b));
+}
+
+/// Whether a copy of a row's value is small, and cannot outgrow any offsets.
+bool has_small_values(const Side& side) {
+  const Array& values = side->children().back();
+  const Layout layout = values.type().layout();
+  return (layout == Layout::kBoolean || layout == Layout::kPrimitive ||
+          layout == Layout::kByteViews) &&
+         values.length() <= kMaxIndexedRows;
+}
+
+Result<Array> decoded(const Side& side, MemoryPool* pool) {
+  if (!is_encoded(side->type().id())) return *side.array;
+  if (!side.is_scalar) return decode(*side.array, side->children().back(), pool);
+  const Slot slot = indirect_slot(*side.array, 0);
+  return slot.array->slice(slot.row, 1);
+}
+
+}  // namespace
+
+Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Side& left = comparison.left;
+  const Side& right = comparison.right;
+  const size_t rows = std::min(mask.length, kMaxIndexedRows / 4);
+  if (right.is_scalar) {
+    if (has_runs(left)) return runs_against_scalar(mask, comparison);
+    // A batch may use only a sliver of a dictionary that it shares with many others.
+    if (has_keys(left) && left->children()[0].length() <= 4 * rows)
+      return keys_against_scalar(mask, comparison);
+  } else if (has_runs(left) && has_runs(right)) {
+    if (has_small_values(left) && has_small_values(right) && rows == mask.length)
+      return runs_against_runs(mask, comparison);
+  } else if (has_keys(left) && has_keys(right) &&
+             left->children()[0].type().layout() != Layout::kPrimitive &&
+             left->children()[0].length() + right->children()[0].length() <= rows / 4) {
+    // The dictionaries do not join if their types differ, or if they would outgrow their offsets.
+    Result<Array> all_values = concat({left->children()[0], right->children()[0]}, comparison.pool);
+    if (all_values) return keys_against_keys(mask, comparison, *all_values);
+    if (all_values.error().code == ErrorCode::kOutOfMemory)
+      return tl::unexpected(std::move(all_values.error()));
+  }
+
+  const auto is_cheap = [](const Side& side) {
+    return side.is_scalar || !is_encoded(side->type().id()) || has_small_values(side);
+  };
+  if (!is_cheap(left) || !is_cheap(right)) {
+    narrow_by_comparator(mask, comparison);
+    return {};
+  }
+  LANEWISE_LET(a, decoded(left, comparison.pool));
+  LANEWISE_LET(b, decoded(right, comparison.pool));
+  return narrow_rows(mask, comparison.with(a, b));
+}
+
+}  // namespace lanewise::detail
