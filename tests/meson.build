@@ -7,8 +7,10 @@ test_support_lib = static_library('test_support',
   files(
     'support/decode.cc',
     'support/encode.cc',
+    'support/expect.cc',
     'support/generate.cc',
     'support/guarded.cc',
+    'support/inspect.cc',
     'support/order.cc',
     'support/pool.cc',
     'support/run.cc',
@@ -25,15 +27,56 @@ test_support_dep = declare_dependency(
   dependencies: [lanewise_dep, gtest_dep, dependency('threads')],
 )
 
+# Apart from the rest of the support, because it replaces operator new.
+fixtures_lib = static_library('fixtures',
+  files(
+    'support/array_checks.cc',
+    'support/case.cc',
+    'support/heap.cc',
+    'support/kernel.cc',
+    'support/span_checks.cc',
+  ),
+  dependencies: test_support_dep,
+  override_options: ['optimization=1'],
+)
+
+# The loops around a closure are compiled in its caller, so these keep the build's optimisation.
+closure_tests_lib = static_library('closure_tests', 'compute/closure_kernels.cc',
+  dependencies: test_support_dep,
+)
+
 test_main = files('main.cc')
-interop_sources = []
+subdir('interop')
 
 tests = executable('lanewise_tests',
   test_main,
   interop_sources,
   files(
+    'array/array_test.cc',
+    'array/buffer_test.cc',
+    'array/data_type_test.cc',
+    'array/typed_array_test.cc',
+    'base/target_test.cc',
+    'base/value_type_test.cc',
+    'compute/aggregate_kernels.cc',
+    'compute/arithmetic_kernels.cc',
+    'compute/boolean_kernels.cc',
+    'compute/comparator_test.cc',
+    'compute/comparison_kernels.cc',
+    'compute/model_test.cc',
+    'compute/operand_test.cc',
+    'compute/ownership_test.cc',
+    'compute/pitfalls_test.cc',
+    'compute/selection_kernels.cc',
+    'compute/sort_kernels.cc',
+    'compute/thread_test.cc',
+    'span/convert_kernels.cc',
+    'span/huge_test.cc',
+    'span/pitfalls_test.cc',
+    'span/views_test.cc',
     'support/generate_test.cc',
   ),
+  link_whole: [closure_tests_lib, fixtures_lib],
   dependencies: test_support_dep,
   override_options: unoptimised,
 )

@@ -1,0 +1,202 @@
+// Arithmetic on arrays and on spans, against exact arithmetic on 128-bit integers and on doubles.
+// A float32 result that is rounded from a double is still correctly rounded for these operations.
+#include <cmath>
+#include <utility>
+
+#include "lanewise/compute/arithmetic.h"
+#include "support/generate.h"
+#include "support/kernel.h"
+#include "support/run.h"
+
+namespace lanewise::test {
+namespace {
+
+using Wide = __int128_t;
+using Exact = tl::expected<Wide, ErrorCode>;
+
+/// An operation with one input ignores `b`. One without `real` takes only integers.
+struct Rule {
+  Exact (*integer)(Wide a, Wide b, int width);
+  double (*real)(double a, double b) = nullptr;
+};
+
+Exact unless(bool fails, ErrorCode code, Wide result) {
+  return fails ? Exact(tl::unexpect, code) : result;
+}
+Wide product(Wide a, Wide b) {
+  return static_cast<Wide>(static_cast<__uint128_t>(a) * static_cast<__uint128_t>(b));
+}
+bool is_before(double a, double b) { return std::isnan(b) || a < b || (a == b && std::signbit(a)); }
+
+// clang-format off
+const Rule kAdd{[](Wide a, Wide b, int) -> Exact { return a + b; }, [](double a, double b) { return a + b; }};
+const Rule kSub{[](Wide a, Wide b, int) -> Exact { return a - b; }, [](double a, double b) { return a - b; }};
+const Rule kMul{[](Wide a, Wide b, int) -> Exact { return product(a, b); }, [](double a, double b) { return a * b; }};
+const Rule kNeg{[](Wide a, Wide, int) -> Exact { return -a; }, [](double a, double) { return -a; }};
+const Rule kAbs{[](Wide a, Wide, int) -> Exact { return a < 0 ? -a : a; }, [](double a, double) { return std::fabs(a); }};
+const Rule kDiv{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a / b); },
+                [](double a, double b) { return a / b; }};
+const Rule kRem{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a % b); },
+                [](double a, double b) { return std::fmod(a, b); }};
+const Rule kLeast{[](Wide a, Wide b, int) -> Exact { return a < b ? a : b; },
+                  [](double a, double b) { return is_before(a, b) ? a : b; }};
+const Rule kGreatest{[](Wide a, Wide b, int) -> Exact { return a < b ? b : a; },
+                     [](double a, double b) { return is_before(a, b) ? b : a; }};
+const Rule kLeft{[](Wide a, Wide b, int width) { return unless(b < 0 || b >= width, ErrorCode::kShiftOutOfRange, a << (b & 63)); }};
+const Rule kRight{[](Wide a, Wide b, int width) { return unless(b < 0 || b >= width, ErrorCode::kShiftOutOfRange, a >> (b & 63)); }};
+const Rule kMaskedLeft{[](Wide a, Wide b, int width) -> Exact { return a << (b & (width - 1)); }};
+const Rule kMaskedRight{[](Wide a, Wide b, int width) -> Exact { return a >> (b & (width - 1)); }};
+const Rule kAnd{[](Wide a, Wide b, int) -> Exact { return a & b; }};
+const Rule kOr{[](Wide a, Wide b, int) -> Exact { return a | b; }};
+const Rule kXor{[](Wide a, Wide b, int) -> Exact { return a ^ b; }};
+const Rule kNot{[](Wide a, Wide, int) -> Exact { return ~a; }};
+// clang-format on
+
+/// What happens to an exact result that does not fit.
+enum Excess : uint8_t { kFails, kWraps };
+
+RowRule row_rule(Rule rule, Excess excess) {
+  return [rule, excess](const Row& row) -> Cell {
+    const ValueType type = row.inputs[0].type.value_type();
+    const Value& a = row[0];
+    const Value& b = row[row.size() - 1];
+    if (is_float(type)) return Value::of_float(rule.real(a.real(), b.real()), a.width);
+    const Exact exact =
+        rule.integer(a.integer(), b.integer(), static_cast<int>(8 * width_of(type)));
+    if (!exact) return tl::unexpected(exact.error());
+    Value wrapped = Value::of_bits(type, static_cast<uint64_t>(*exact));
+    if (excess == kFails && wrapped.integer() != *exact)
+      return tl::unexpected(ErrorCode::kOverflow);
+    return wrapped;
+  };
+}
+
+/// Random rows nearly always fail somewhere. This leaves most cases without a failure, and the
+/// others with a first one anywhere, by hiding failing rows under nulls or by drawing them again.
+void defuse(Random& random, const RowRule& rule, Case& inputs) {
+  const size_t length = inputs.length();
+  const size_t end = random.one_in(4) ? random.below(length) : length;
+  const bool hides = random.one_in(2);
+  for (size_t index = 0; index < end; ++index) {
+    const Row row{inputs, index};
+    for (size_t attempt = 0; !row.has_null() && !rule(row); ++attempt) {
+      Argument* column = &inputs.columns[random.below(row.size())];
+      if (column->form != Form::kColumn)
+        column = &inputs.columns[column == inputs.columns.data() ? 1 : 0];
+      Value& value = column->rows[index];
+      if (hides || attempt == 8) {
+        value = Value::null_over(value);
+      } else {
+        value = Value::of_bits(column->type.value_type(),
+                               attempt < 4 ? random.next() >> random.below(64) : random.below(2));
+      }
+    }
+  }
+}
+
+Family family_of(Rule rule, Excess excess, size_t arity) {
+  const auto draw = [rule = row_rule(rule, excess), arity](Random& random, const Request& request) {
+    Case inputs = one_column(random, request);
+    if (arity == 2) {
+      inputs.columns.push_back(maybe_scalar(random, request, draw_column(random, request)));
+      if (random.one_in(3)) std::swap(inputs.columns[0], inputs.columns[1]);
+    }
+    if (is_integer(request.type.id())) defuse(random, rule, inputs);
+    return inputs;
+  };
+  return {.types = rule.real != nullptr ? number_types() : integer_types(),
+          .draw = draw,
+          .donors = arity == 2 ? std::vector<size_t>{0, 1} : std::vector<size_t>{0},
+          .most_allocations = 2,
+          .accepts = any_nan};
+}
+
+template <detail::ArithmeticOp kOp>
+span::Status on_spans(SpanCall& call) {
+  return detail::arithmetic<kOp>({call.type(), call.values(0), call.values(call.views.size() - 1),
+                                  call.out, call.out_length, call.joint_validity});
+}
+
+template <detail::ArithmeticOp kOp>
+Result<Array> on_two_arrays(ArrayCall& call) {
+  return detail::BinaryKernel<kOp>()(call[0], call[1], call.pool);
+}
+
+template <detail::ArithmeticOp kOp>
+Result<Array> on_one_array(ArrayCall& call) {
+  return detail::UnaryKernel<kOp>()(call[0], call.pool);
+}
+
+// These compile only if the array kernel and the span kernel of a name are the same operation.
+template <detail::ArithmeticOp kOp>
+Kernel kernel(const char* name, detail::BinaryKernel<kOp> /*arrays*/,
+              detail::BinarySpanKernel<kOp> /*spans*/, Rule rule, Excess excess) {
+  return {name, family_of(rule, excess, 2), each_valid_row(row_rule(rule, excess)),
+          on_two_arrays<kOp>, on_spans<kOp>};
+}
+
+template <detail::ArithmeticOp kOp>
+Kernel kernel(const char* name, detail::UnaryKernel<kOp> /*arrays*/,
+              detail::UnarySpanKernel<kOp> /*spans*/, Rule rule, Excess excess) {
+  return {name, family_of(rule, excess, 1), each_valid_row(row_rule(rule, excess)),
+          on_one_array<kOp>, on_spans<kOp>};
+}
+
+const std::vector<Kernel> kKernels{
+    kernel("add", add, span::add, kAdd, kFails),
+    kernel("add_wrapping", add_wrapping, span::add_wrapping, kAdd, kWraps),
+    kernel("sub", sub, span::sub, kSub, kFails),
+    kernel("sub_wrapping", sub_wrapping, span::sub_wrapping, kSub, kWraps),
+    kernel("mul", mul, span::mul, kMul, kFails),
+    kernel("mul_wrapping", mul_wrapping, span::mul_wrapping, kMul, kWraps),
+    kernel("div", div, span::div, kDiv, kFails),
+    kernel("div_wrapping", div_wrapping, span::div_wrapping, kDiv, kWraps),
+    kernel("rem", rem, span::rem, kRem, kFails),
+    kernel("neg", neg, span::neg, kNeg, kFails),
+    kernel("neg_wrapping", neg_wrapping, span::neg_wrapping, kNeg, kWraps),
+    kernel("abs", abs, span::abs, kAbs, kFails),
+    kernel("abs_wrapping", abs_wrapping, span::abs_wrapping, kAbs, kWraps),
+    kernel("least", least, span::least, kLeast, kFails),
+    kernel("greatest", greatest, span::greatest, kGreatest, kFails),
+    kernel("shift_left", shift_left, span::shift_left, kLeft, kWraps),
+    kernel("shift_left_wrapping", shift_left_wrapping, span::shift_left_wrapping, kMaskedLeft,
+           kWraps),
+    kernel("shift_right", shift_right, span::shift_right, kRight, kWraps),
+    kernel("shift_right_wrapping", shift_right_wrapping, span::shift_right_wrapping, kMaskedRight,
+           kWraps),
+    kernel("bit_and", bit_and, span::bit_and, kAnd, kWraps),
+    kernel("bit_or", bit_or, span::bit_or, kOr, kWraps),
+    kernel("bit_xor", bit_xor, span::bit_xor, kXor, kWraps),
+    kernel("bit_not", bit_not, span::bit_not, kNot, kWraps),
+};
+const Registered kRegistered("Arithmetic", 0x6D73'6561'344B'7896, kKernels);
+
+static_assert(std::same_as<decltype(rem_wrapping), decltype(rem)>);
+static_assert(std::same_as<decltype(span::rem_wrapping), decltype(span::rem)>);
+
+// A scalar divisor becomes a multiplication, whose error shows only next to its multiples.
+TEST(Arithmetic, DividesByAScalarExactlyAroundItsMultiples) {
+  for (const Kernel& kernel : kKernels) {
+    if (kernel.name != "div_wrapping" && kernel.name != "rem") continue;
+    for (size_t seed = 0; seed < scaled(1'200) && !HasFailure(); ++seed) {
+      Random random(seed);
+      const DataType& type = random.pick(integer_types());
+      const Value divisor = random_value(random, type);
+      if (divisor.bits == 0) continue;
+      Rows dividends;
+      for (size_t i = 0; i < 24; ++i) {
+        const Wide multiple =
+            random_value(random, type).integer() / divisor.integer() * divisor.integer();
+        for (const int nudge : {-1, 0, 1}) {
+          dividends.push_back(
+              Value::of_bits(type.value_type(), static_cast<uint64_t>(multiple + nudge)));
+        }
+      }
+      expect_agreement(kernel, {{{type, dividends}, {type, {divisor}, Form::kScalar}}});
+      expect_agreement(kernel, {{{type, dividends}, {type, Rows(dividends.size(), divisor)}}});
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lanewise::test
