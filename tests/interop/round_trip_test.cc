@@ -6,6 +6,7 @@
 
 #include "interop/exported.h"
 #include "lanewise/array/primitive_array.h"
+#include "lanewise/compute/selection.h"
 #include "support/generate.h"
 #include "support/pool.h"
 #include "support/run.h"
@@ -71,6 +72,17 @@ TEST(RoundTrip, CopiesAtMostValiditiesWithOffsetsOfTheirOwn) {
     expect_same_rows(back, original);
     expect_same_memory(back, original, false);
   });
+}
+
+// Such a result may share children, but a dense union's offsets must still not fall.
+TEST(RoundTrip, AnArrayJoinedToItselfIsValid) {
+  for (size_t seed = 0; seed < all_types().size(); ++seed) {
+    Random random(seed);
+    const Array array = random_array(random, all_types()[seed], 30);
+    const Array joined = must(concat({array.slice(20, 10), array, array.slice(5, 10)}));
+    expect_same_rows(must(Exported(joined).import()), joined);
+    expect_same_rows(joined.slice(10, 30), array);
+  }
 }
 
 TARGET_TEST(RoundTrip, TouchesNoByteOutsideTheBuffers) {

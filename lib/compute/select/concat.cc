@@ -193,18 +193,39 @@ class Joiner {
     return type().id() == TypeId::kSparseUnion ? join_slots() : Status();
   }
 
+  /// The rows of a dense union's child from the first that `array` uses to the last.
+  static RowRange used_rows(const Array& array, int8_t id) {
+    const UnionRows rows(array);
+    size_t start = SIZE_MAX;
+    size_t end = 0;
+    for (size_t row = 0; row < array.length(); ++row) {
+      if (rows.type_id(row) != id) continue;
+      start = std::min(start, rows.child_row(row));
+      end = std::max(end, rows.child_row(row) + 1);
+    }
+    return end == 0 ? RowRange{0, 0} : RowRange{start, end - start};
+  }
+
+  // The offsets into a child must not fall, so slices of one array cannot share theirs.
   Status join_dense_union() {
     LANEWISE_TRY(join_slots());
     LANEWISE_TRY(join_slots());
     const int8_t* ids = fresh<int8_t>(parts_.buffers[0]);
-    auto* offsets = fresh<int32_t>(parts_.buffers[1]);
+    auto* offsets = fresh<uint32_t>(parts_.buffers[1]);
     for (size_t field = 0; field < type().fields().size(); ++field) {
-      LANEWISE_LET(first_row, join_whole_child(field, sizeof(int32_t)));
+      std::vector<Array> pieces;
+      size_t total = 0;
       for_each([&, id = type().type_ids()[field]](const Array& array, size_t first) {
-        const auto shift = static_cast<int32_t>(first_row(array));
+        const RowRange used = used_rows(array, id);
+        const auto shift = static_cast<uint32_t>(total - used.start);
         for (size_t row = first; row < first + array.length(); ++row)
           offsets[row] += ids[row] == id ? shift : 0;
+        pieces.push_back(array.children()[field].slice(used.start, used.size));
+        total += used.size;
       });
+      LANEWISE_TRY(check_position(type(), sizeof(int32_t), total));
+      LANEWISE_LET(child, concat(pieces, pool_));
+      parts_.children.push_back(std::move(child));
     }
     return {};
   }
