@@ -102,13 +102,13 @@ constexpr int compare_values(const T& left, const T& right, FloatOrder floats) {
     return left.days != right.days ? sign_of_difference(left.days, right.days)
                                    : sign_of_difference(left.nanoseconds, right.nanoseconds);
   } else {
+    // Each word outweighs all those below it.
     size_t word = left.words.size() - 1;
-    if (left.words[word] != right.words[word]) {
-      return sign_of_difference(static_cast<int64_t>(left.words[word]),
-                                static_cast<int64_t>(right.words[word]));
-    }
-    while (word > 0 && left.words[word] == right.words[word]) --word;
-    return sign_of_difference(left.words[word], right.words[word]);
+    int weighted = sign_of_difference(static_cast<int64_t>(left.words[word]),
+                                      static_cast<int64_t>(right.words[word]));
+    while (word-- > 0)
+      weighted = 2 * weighted + sign_of_difference(left.words[word], right.words[word]);
+    return sign_of_difference(weighted, 0);
   }
 }
 

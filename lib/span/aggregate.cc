@@ -32,9 +32,10 @@ HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
       values += kBlockRows * kWidth;
     };
     // At least four vectors to a turn of the loop.
-    if constexpr (hn::MaxLanes(d) > 16) {
+    constexpr size_t kBlocks = hn::MaxLanes(d) / 16;
+    while (kBlocks > 1 && static_cast<size_t>(end - values) >= kBlocks * kBlockRows * kWidth) {
       HWY_UNROLL(4)
-      while (values != end) dense_block();
+      for (size_t i = 0; i < kBlocks; ++i) dense_block();
     }
     while (values != end) dense_block();
     return;

@@ -22,13 +22,10 @@ HWY_INLINE void test_rows(D d, const WordSink& sink, Test test) {
     return flip ^ word_where(d, [&](size_t row)
                                     LANEWISE_LAMBDA { return test(block * kBlockRows + row); });
   };
-  // A mask register goes straight to memory, with no word to assemble.
-  if (kHasMaskRegisters && !sink.narrows) {
-    const auto flip = mask_of(d, sink.flip);
-    HWY_UNROLL(8)
-    for (size_t row = 0; row < blocks * kBlockRows; row += hn::Lanes(d)) {
-      hn::StoreMaskBits(d, hn::Xor(test(row), flip), words + row / 8);
-    }
+  // A loop of its own is worth its size only where a block is a few instructions.
+  if (hn::MaxLanes(d) >= 16 && !sink.narrows) {
+    HWY_UNROLL(4)
+    for (size_t block = 0; block < blocks; ++block) store(words, block, answer(block));
     return;
   }
   const uint64_t assumed = sink.narrows ? 0 : ~uint64_t{0};

@@ -23,7 +23,7 @@ struct WordSink {
 template <class Kernel, class... Sources>
 void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&... sources) {
   using Blocks = std::array<BlockInput, sizeof...(Sources)>;
-  const span::MutableBitSpan out = sink.bits;
+  const span::MutableBitSpan& out = sink.bits;
   const uint64_t flip = negate ? ~uint64_t{0} : 0;
   const auto edge = [&](size_t start, size_t count) {
     uint64_t word = sink.narrows ? read_bits(out, start, count) : ~uint64_t{0};

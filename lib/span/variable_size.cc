@@ -1,7 +1,7 @@
 #include "span/variable_size.h"
 
 #include <array>
-#include <bit>
+
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -56,25 +56,6 @@ void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
   }
 }
 
-void compare_texts(std::span<const TextPair> pairs, int8_t* out) {
-  for (const TextPair& pair : pairs) {
-    const size_t common = smaller(pair.left_size, pair.right_size);
-    int answer = 0;
-    // Where loads can be masked, up to a vector of bytes takes no branch and no call.
-    if (const Tag<uint8_t> d; kHasMaskRegisters && common <= hn::Lanes(d)) [[likely]] {
-      const Vec<uint8_t> a = hn::LoadN(d, bytes_of(pair.left), common);
-      const Vec<uint8_t> b = hn::LoadN(d, bytes_of(pair.right), common);
-      const uint64_t greater = bits_of(d, hn::Gt(a, b));
-      const uint64_t less = bits_of(d, hn::Lt(a, b));
-      answer = sign_of_difference(std::countr_zero(less), std::countr_zero(greater));
-    } else {
-      answer = sign_of_difference(std::memcmp(pair.left, pair.right, common), 0);
-    }
-    *out++ = static_cast<int8_t>(
-        sign_of_difference(2 * answer + sign_of_difference(pair.left_size, pair.right_size), 0));
-  }
-}
-
 template <HeadTest kTest>
 void compare_view_heads(const std::array<BlockInput, 2>& blocks, const WordSink& sink) {
   const Tag<int64_t> d;
@@ -111,10 +92,6 @@ void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left
   const auto kernel = offset_width == sizeof(int32_t) ? &LANEWISE_DISPATCH(equal_ranges<uint32_t>)
                                                       : &LANEWISE_DISPATCH(equal_ranges<uint64_t>);
   kernel(item_width, left, right, rows, equal);
-}
-
-void compare_texts(std::span<const TextPair> pairs, int8_t* out) {
-  LANEWISE_DISPATCH(compare_texts)(pairs, out);
 }
 
 void compare_view_heads(Input left, HeadTest test, Input right, BitSink sink) {

@@ -35,16 +35,6 @@ void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left
 /// Rows of up to this many bytes are compared in one step, if so many may be read.
 inline constexpr size_t kShortRangeBytes = 32;
 
-struct TextPair {
-  const char* left;
-  const char* right;
-  size_t left_size;
-  size_t right_size;
-};
-
-/// Writes -1, 0 or 1 for each pair.
-void compare_texts(std::span<const TextPair> pairs, int8_t* out);
-
 /// A test of the first eight bytes of views: a 32-bit size, then a prefix of four bytes.
 enum class HeadTest : uint8_t { kEqual, kEqualPrefix, kLessPrefix };
 

@@ -1,6 +1,7 @@
 // The order of two rows, for every type.
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -13,6 +14,10 @@
 namespace lanewise {
 
 namespace detail {
+
+inline int8_t sign_of(int64_t answer) {
+  return static_cast<int8_t>(static_cast<int>(answer > 0) - static_cast<int>(answer < 0));
+}
 
 /// Compares rows of one pair of arrays. There is one for each level of a nested type.
 class RowOrder {
@@ -42,7 +47,10 @@ class Comparator {
 
   /// `left[left_row]` against `right[right_row]`. Like `operator[]`, it does not check the rows.
   std::weak_ordering operator()(size_t left_row, size_t right_row) const {
-    return order_->compare(left_row, right_row) <=> 0;
+    // `<=>` would branch, on an answer that is as good as random.
+    static_assert(std::bit_cast<int8_t>(std::weak_ordering::less) == -1 &&
+                  std::bit_cast<int8_t>(std::weak_ordering::greater) == 1);
+    return std::bit_cast<std::weak_ordering>(detail::sign_of(order_->compare(left_row, right_row)));
   }
 
   /// Many pairs, a column at a time: `out[i]` is -1, 0 or 1 as `left[left_rows[i]]` is less than,

@@ -153,7 +153,7 @@ auto unary_opt(const PrimitiveArray<T>& array, const Closure& closure, MemoryPoo
               f = detail::hold(closure), write = detail::writer_for(out)](size_t row) {
           const auto result = f(values[row]);
           write(row, result.value_or(Out{}));
-          valid.set(row, result.has_value());
+          if (!result) valid.set(row, false);
           return true;
         });
     out.data(detail::Unchecked()).validity = std::move(*validity);

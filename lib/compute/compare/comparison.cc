@@ -91,7 +91,7 @@ class Predicate {
   }
 
   /// Runs one span kernel, if one does the whole job.
-  [[nodiscard]] bool run_primitive(BitSink sink) const {
+  [[nodiscard]] bool run_primitive(const BitSink& sink) const {
     if (!is_primitive(side(0)) || !is_primitive(side(1)) || !is_primitive(side(count_ - 1)))
       return false;
     const ValueType type = side(0)->type().value_type();
@@ -106,7 +106,7 @@ class Predicate {
     return true;
   }
 
-  [[nodiscard]] Status narrow_valid_rows(span::MutableBitSpan mask) const {
+  [[nodiscard]] Status narrow_valid_rows(const span::MutableBitSpan& mask) const {
     if (run_primitive({mask, true})) return {};
     LANEWISE_TRY(narrow_rows(mask, first()));
     if (count_ == 2) return {};
@@ -134,8 +134,8 @@ class Predicate {
   [[nodiscard]] Status evaluate_into(BooleanArray& out) const {
     if (may_be_null(0) || may_be_null(1) || may_be_null(count_ - 1))
       LANEWISE_TRY(store_validity(out.data(Unchecked()).validity));
+    if (run_primitive({writable(out.bits())})) return {};
     const span::MutableBitSpan bits = writable(out.bits());
-    if (run_primitive({bits})) return {};
     if (out.has_validity()) {
       (void)span::copy_bits(out.validity().bits(), bits);
     } else {

@@ -15,18 +15,15 @@ namespace {
 using enum CompareOp;
 
 void narrow_booleans(span::MutableBitSpan mask, const Comparison& comparison) {
-  const Holds holds(comparison.op);
-  const auto word_if = [](bool flag) { return flag ? ~uint64_t{0} : 0; };
-  const auto keep = [less = word_if(holds(-1)), equal = word_if(holds(0)),
-                     greater = word_if(holds(1))](uint64_t live, uint64_t a, uint64_t b) {
-    return live & ((~a & b & less) | (~(a ^ b) & equal) | (a & ~b & greater));
+  const auto keep = [holds = Holds(comparison.op)](uint64_t live, uint64_t a, uint64_t b) {
+    return live & holds.where(~a & b, a & ~b);
   };
   const span::BitSpan left = bits_of(*comparison.left.array);
   const span::BitSpan right = bits_of(*comparison.right.array);
   if (comparison.right.is_scalar) {
-    map_words<true>(
-        [keep, b = word_if(right[0])](uint64_t live, uint64_t a) { return keep(live, a, b); }, mask,
-        left);
+    map_words<true>([keep, b = right[0] ? ~uint64_t{0} : 0](
+                        uint64_t live, uint64_t a) { return keep(live, a, b); },
+                    mask, left);
   } else {
     map_words<true>(keep, mask, left, right);
   }

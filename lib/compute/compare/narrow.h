@@ -57,6 +57,12 @@ class Holds {
             std::array{0b010U, 0b101U, 0b001U, 0b011U, 0b100U, 0b110U}[static_cast<size_t>(op)]) {}
   bool operator()(int answer) const { return ((answers_ >> (answer + 1)) & 1) != 0; }
 
+  /// The same for words of answers.
+  [[nodiscard]] uint64_t where(uint64_t less, uint64_t greater) const {
+    const auto all_if = [&](int answer) { return 0 - static_cast<uint64_t>((*this)(answer)); };
+    return (less & all_if(-1)) | (~(less | greater) & all_if(0)) | (greater & all_if(1));
+  }
+
  private:
   unsigned answers_;
 };

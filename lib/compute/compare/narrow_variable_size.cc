@@ -73,16 +73,19 @@ void visit_side(const Side& side, Function function) {
   function(RepeatedBytes{{data, text.size()}, data + std::max(text.size(), padded.size())});
 }
 
-void narrow_by_bytes(span::MutableBitSpan part, size_t start, const Comparison& comparison) {
+void narrow_by_bytes(span::MutableBitSpan mask, size_t first_row, const Comparison& comparison) {
+  const Holds holds(comparison.op);
   visit_bytes(*comparison.left.array, [&](auto left) {
     visit_side(comparison.right, [&](auto right) {
-      narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
-        const auto row_at = [start, rows](size_t i) { return start + rows[i]; };
-        compare_many_bytes(left, right, rows.size(), row_at, row_at,
-                           [keep, rows, holds = Holds(comparison.op)](size_t i, int sign) {
-                             keep[rows[i]] = holds(sign);
-                           });
-      });
+      BytesComparer compare(left, right);
+      for (size_t start = 0; start < mask.length; start += kWordBits) {
+        const size_t count = std::min(kWordBits, mask.length - start);
+        const uint64_t live = read_bits(mask, start, count);
+        if (live == 0) continue;
+        const auto row_at = [row = first_row + start](size_t bit) { return row + bit; };
+        const OrderBits order = compare(live, row_at, row_at);
+        write_bits(mask, start, count, live & holds.where(order.less, order.greater));
+      }
     });
   });
 }
@@ -181,8 +184,8 @@ void narrow_bytes_by_equality(span::MutableBitSpan mask, const Comparison& compa
 
 void narrow_bytes_by_order(span::MutableBitSpan mask, const Comparison& comparison) {
   const ViewSides views(comparison);
+  if (!views) return narrow_by_bytes(mask, 0, comparison);
   for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
-    if (!views) return narrow_by_bytes(part, start, comparison);
     MaskCopy tied(part);
     const bool wants_less = Holds(comparison.op)(-1);
     const Input lesser = wants_less ? views.left(start) : views.right(start);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -13,7 +13,6 @@
 #include "array/rows.h"
 #include "base/value_order.h"
 #include "lanewise/span/words.h"
-#include "span/variable_size.h"
 
 namespace lanewise::detail {
 
@@ -39,15 +38,6 @@ LANEWISE_INLINE uint64_t leading_word(std::string_view text) {
                            kLeadingBytes[std::min<size_t>(text.size(), 8)]);
 }
 
-/// -1 or 1 if the first eight bytes settle the order, else 0.
-template <class Left, class Right>
-LANEWISE_INLINE int compare_heads(const Left& left, std::string_view a, const Right& right,
-                                  std::string_view b) {
-  if (!has_word(left, a) || !has_word(right, b)) [[unlikely]]
-    return 0;
-  return sign_of_difference(leading_word(a), leading_word(b));
-}
-
 /// Negative, zero or positive.
 template <class Left, class Right>
 LANEWISE_INLINE int compare_bytes(const Left& left, size_t left_row, const Right& right,
@@ -55,58 +45,62 @@ LANEWISE_INLINE int compare_bytes(const Left& left, size_t left_row, const Right
   const std::string_view a = left[left_row];
   const std::string_view b = right[right_row];
   if (has_word(left, a) && has_word(right, b)) [[likely]] {
-    // Fewer steps than masking, for when a branch follows anyway.
-    const auto x = load<uint64_t>(a.data());
-    const auto y = load<uint64_t>(b.data());
-    if (x != y) [[likely]] {
-      const auto first = static_cast<size_t>(std::countr_zero(x ^ y)) / 8;
-      if (first < a.size() && first < b.size()) [[likely]]
-        return int{bytes_of(a.data())[first]} - int{bytes_of(b.data())[first]};
-    }
+    const uint64_t x = leading_word(a);
+    const uint64_t y = leading_word(b);
+    if (x != y) [[likely]]
+      return 1 - 2 * static_cast<int>(x < y);
   }
   return a.compare(b);
 }
 
-/// Compares `count` pairs, whose rows are `left_row(i)` and `right_row(i)`, and calls `answer(i,
-/// sign)` for each, perhaps first with 0. The first bytes settle what they can, with no branch.
-/// Ties go to a vector kernel, and while they are most of the pairs, everything does.
-template <class Left, class Right, class LeftRow, class RightRow, class Answer>
-void compare_many_bytes(Left left, Right right, size_t count, LeftRow left_row, RightRow right_row,
-                        Answer answer) {
-  constexpr size_t kLot = 128;
-  constexpr size_t kLotsBetweenTries = 7;
-  size_t lots_to_skip = 0;
-  for (size_t start = 0; start < count; start += kLot) {
-    const size_t size = std::min(kLot, count - start);
-    std::array<uint8_t, kLot> tied;
-    size_t ties = 0;
-    if (lots_to_skip > 0) {
-      --lots_to_skip;
-      for (; ties < size; ++ties) tied[ties] = static_cast<uint8_t>(ties);
-    } else {
-      for (size_t i = 0; i < size; ++i) {
-        const int sign =
-            compare_heads(left, left[left_row(start + i)], right, right[right_row(start + i)]);
-        answer(start + i, sign);
-        tied[ties] = static_cast<uint8_t>(i);
-        ties += static_cast<size_t>(sign == 0);
-      }
-      if (4 * ties > 3 * size) lots_to_skip = kLotsBetweenTries;
-    }
-    if (ties == 0) continue;
+/// Of up to 64 pairs, those in which the left string is less, and those in which it is greater.
+struct OrderBits {
+  uint64_t less = 0;
+  uint64_t greater = 0;
+};
 
-    std::array<TextPair, kLot> pairs;
-    std::array<int8_t, kLot> signs;
-    for (size_t i = 0; i < ties; ++i) {
-      const std::string_view a = left[left_row(start + tied[i])];
-      const std::string_view b = right[right_row(start + tied[i])];
-      __builtin_prefetch(a.data());
-      __builtin_prefetch(b.data());
-      pairs[i] = {a.data(), b.data(), a.size(), b.size()};
+/// Compares one word of pairs after another. The first eight bytes settle what they can with no
+/// branch, unless they have lately settled none.
+template <class Left, class Right>
+class BytesComparer {
+ public:
+  BytesComparer(Left left, Right right) : left_(left), right_(right) {}
+
+  /// The pairs whose bits are set in `wanted`, with the rows `left_row(bit)` and `right_row(bit)`.
+  template <class LeftRow, class RightRow>
+  OrderBits operator()(uint64_t wanted, LeftRow left_row, RightRow right_row) {
+    const Left left = left_;
+    const Right right = right_;
+    OrderBits order;
+    if (words_to_skip_ > 0) {
+      --words_to_skip_;
+    } else {
+      for_each_set_bit(wanted, [&](size_t bit) {
+        const std::string_view a = left[left_row(bit)];
+        const std::string_view b = right[right_row(bit)];
+        if (!has_word(left, a) || !has_word(right, b)) [[unlikely]]
+          return;
+        const uint64_t x = leading_word(a);
+        const uint64_t y = leading_word(b);
+        order.less |= static_cast<uint64_t>(x < y) << bit;
+        order.greater |= static_cast<uint64_t>(y < x) << bit;
+      });
+      if ((order.less | order.greater) == 0) words_to_skip_ = kWordsBetweenTries;
     }
-    compare_texts({pairs.data(), ties}, signs.data());
-    for (size_t i = 0; i < ties; ++i) answer(start + tied[i], int{signs[i]});
+    for_each_set_bit(wanted & ~(order.less | order.greater), [&](size_t bit) {
+      const int answer = left[left_row(bit)].compare(right[right_row(bit)]);
+      order.less |= static_cast<uint64_t>(answer < 0) << bit;
+      order.greater |= static_cast<uint64_t>(answer > 0) << bit;
+    });
+    return order;
   }
-}
+
+ private:
+  static constexpr size_t kWordsBetweenTries = 31;
+
+  Left left_;
+  Right right_;
+  size_t words_to_skip_ = 0;
+};
 
 }  // namespace lanewise::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <concepts>
+#include <utility>
 
 #include "compute/order/bytes_order.h"
 #include "compute/order/gathered_order.h"
@@ -29,7 +30,8 @@ class FlatOrder final : public RowOrder {
 
   [[gnu::flatten, nodiscard]] int64_t compare(size_t left, size_t right) const override {
     const int64_t answer = rule_(left, right);
-    return on_tie_ == nullptr || answer != 0 ? answer : on_tie_->compare(left, right);
+    // One test, so that no branch depends on the answer alone.
+    return (answer | never_ties_) != 0 ? answer : on_tie_->compare(left, right);
   }
 
   void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
@@ -46,6 +48,7 @@ class FlatOrder final : public RowOrder {
 
   Rule rule_;
   const RowOrder* on_tie_;
+  int64_t never_ties_ = on_tie_ == nullptr ? 1 : 0;
   Many many_;
 };
 
@@ -62,25 +65,28 @@ struct ManyBytes {
                   int8_t* out) const {
     constexpr size_t kLeastPairs = 16;
     if (count < kLeastPairs) return false;
-    constexpr size_t kLot = 1024;
-    for (size_t start = 0; start < count; start += kLot) {
-      std::array<uint16_t, kLot> places;
-      size_t valid = 0;
-      const uint32_t* a = left_rows + start;
-      const uint32_t* b = right_rows + start;
-      int8_t* answers = out + start;
-      for (size_t i = 0, size = std::min(kLot, count - start); i < size; ++i) {
-        const size_t flags = left_valid.bit(a[i]) + 2 * right_valid.bit(b[i]);
-        answers[i] = static_cast<int8_t>(signs.of_nulls((flags & 1) != 0, flags >= 2));
-        places[valid] = static_cast<uint16_t>(i);
-        valid += (flags + 1) / 4;
+    BytesComparer compare(left, right);
+    for (size_t start = 0; start < count; start += kWordBits) {
+      const size_t size = std::min(kWordBits, count - start);
+      const auto a = [rows = left_rows + start](size_t i) { return rows[i]; };
+      const auto b = [rows = right_rows + start](size_t i) { return rows[i]; };
+      uint64_t a_valid = 0;
+      uint64_t b_valid = 0;
+      for (size_t i = size; i-- > 0;) {
+        a_valid = 2 * a_valid + left_valid.bit(a(i));
+        b_valid = 2 * b_valid + right_valid.bit(b(i));
       }
-      compare_many_bytes(
-          left, right, valid, [&, a](size_t i) { return a[places[i]]; },
-          [&, b](size_t i) { return b[places[i]]; },
-          [&, answers, direction = signs.direction](size_t i, int sign) {
-            answers[places[i]] = static_cast<int8_t>(sign * direction);
-          });
+      // A short loop has many more of the strings' cache misses in flight.
+      for_each_set_bit(a_valid & b_valid, [&](size_t i) {
+        __builtin_prefetch(left[a(i)].data());
+        __builtin_prefetch(right[b(i)].data());
+      });
+      OrderBits order = compare(a_valid & b_valid, a, b);
+      if (signs.direction < 0) std::swap(order.less, order.greater);
+      (signs.null < 0 ? order.less : order.greater) |= b_valid & ~a_valid;
+      (signs.null < 0 ? order.greater : order.less) |= a_valid & ~b_valid;
+      for (size_t i = 0; i < size; ++i)
+        out[start + i] = static_cast<int8_t>(((order.greater >> i) & 1) - ((order.less >> i) & 1));
     }
     return true;
   }

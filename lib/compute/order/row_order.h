@@ -53,10 +53,6 @@ class ValidBits {
   size_t mask_ = 0;
 };
 
-inline int8_t sign_of(int64_t answer) {
-  return static_cast<int8_t>(answer >> 63 | (answer != 0 ? 1 : 0));
-}
-
 using OrderPointer = std::unique_ptr<const RowOrder>;
 
 /// Fails with `kTypeMismatch` unless values of the two types have a common order.
