@@ -1,11 +1,17 @@
-// Positions and counts that do not fit in 32 bits, and memory that must not be read.
+// Sizes beyond the caches and beyond 32 bits, and memory that must not be read.
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 #include <new>
+#include <numeric>
 
+#include "lanewise/base/cpu_info.h"
+#include "lanewise/compute/arithmetic.h"
 #include "lanewise/compute/boolean.h"
+#include "lanewise/compute/closure.h"
 #include "lanewise/compute/comparison.h"
 #include "lanewise/compute/selection.h"
 #include "lanewise/compute/sort.h"
@@ -67,6 +73,31 @@ TEST(Huge, Bitmaps) {
     EXPECT_EQ(span::true_count(out), kHugeBits - 1);
     EXPECT_FALSE(span::BitSpan(out)[kFourGibi + 700]);
     out.set(kFourGibi + 700, true);
+  });
+}
+
+// Results that cannot stay in the last cache take another way to memory.
+TEST(Huge, ResultsLargerThanTheCaches) {
+  if (is_scaled_down()) GTEST_SKIP() << "it fills the last cache several times";
+  const size_t rows =
+      std::max(cpu_info().l3_bytes, size_t{8} << 20) / (2 * sizeof(int64_t)) + 1'001;
+  std::vector<int64_t> sequence(rows + 1);
+  std::iota(sequence.begin(), sequence.end(), 0);
+  const Int64Array numbers = must(make_array<int64_t>(sequence));
+  const Int64Array values = numbers.slice(0, rows);
+  const auto is_next = [&](const Int64Array& result) {
+    return result.length() == rows &&
+           std::memcmp(result.values().data(), &sequence[1], rows * sizeof(int64_t)) == 0;
+  };
+  // Only the last three rows overflow, and the first of those is null.
+  const int64_t addend = INT64_MAX - static_cast<int64_t>(rows - 4);
+  const Array with_null = must(nullif(values, must(eq(values, rows - 3))));
+  for_each_target([&] {
+    TestPool pool;
+    EXPECT_TRUE(is_next(must(add(values, 1, &pool))));
+    EXPECT_TRUE(is_next(must(greatest(values, numbers.slice(1, rows), &pool))));
+    EXPECT_TRUE(is_next(must(unary(values, [](int64_t x) { return x + 1; }, &pool))));
+    EXPECT_EQ(show(add(with_null, addend, &pool)), "overflow at " + std::to_string(rows - 2));
   });
 }
 

@@ -17,7 +17,7 @@ namespace {
 using Arrays = std::vector<Array>;
 using Moved = std::optional<size_t>;
 
-/// Past two of the largest chunks that a kernel works in.
+/// Past the largest chunk that a kernel works in.
 constexpr size_t kMostRows = 17'000;
 
 /// A case, its answer, and its columns as arrays.

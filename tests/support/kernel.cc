@@ -110,8 +110,8 @@ Random random_for(const Kernel& kernel, size_t index) {
 }
 
 size_t random_length(Random& random, size_t most) {
-  const auto step =
-      random.pick<size_t>({0, 0, 0, 0, 0, 64, 64, 128, 256, 256, 512, 1024, 2048, 4096, 8192});
+  const auto step = random.pick<size_t>(
+      {0, 0, 0, 0, 0, 64, 64, 128, 256, 256, 512, 1024, 2048, 4096, 8192, 16384});
   if (step > 0 && step + 2 <= most && random.one_in(1 + step / 1024)) {
     return step - 2 + random.below(random.one_in(2) ? 5 : std::min(step / 2, most - step));
   }

@@ -1,7 +1,8 @@
 // Registering a kernel, which gives it all the checks in `array_checks.cc` and `span_checks.cc`.
 //
 //     const Registered kKernels("Boolean", 0x1234'5678'9ABC'DEF0, {
-//         {"not_", family, each_valid_row([](const Row& row) { return of_bool(!row[0].bits); }),
+//         {"not_", {.types = {TypeId::kBoolean}, .draw = one_column},
+//          each_valid_row([](const Row& row) { return Value::of_bool(!row[0].is_true()); }),
 //          [](ArrayCall& call) { return not_(call[0], call.pool); },
 //          [](SpanCall& call) { return span::not_(call.bits(0), call.out_bits); }},
 //     });

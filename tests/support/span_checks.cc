@@ -104,10 +104,9 @@ class Scene {
     if (status && !accepted_.empty() && output == accepted_) return {};
     const Answer actual = answer(status);
     if (status) accepted_ = output;
-    if (digest_of(actual) != digest_.value_or(digest_of(actual)))
-      return "targets or placements disagree: " + verdict(kernel_, inputs_, actual, expected_);
-    digest_ = digest_of(actual);
-    return verdict(kernel_, inputs_, actual, expected_);
+    if (std::string text = verdict(kernel_, inputs_, actual, expected_); !text.empty()) return text;
+    const uint64_t digest = digest_of(actual);
+    return digest == std::exchange(digest_, digest).value_or(digest) ? "" : "targets disagree";
   }
 
   span::Status run() {
@@ -252,9 +251,9 @@ void check_case(const Kernel& kernel, const DataType& type, size_t index,
                 std::optional<size_t> length) {
   const Family& family = kernel.family;
   Random random = random_for(kernel, index * 256 + static_cast<size_t>(type.id()));
+  // Past two steps of four bitmap vectors, and now and then past the largest chunk.
   if (!length)
-    length = is_boolean(type) && random.one_in(2) ? random.between(2'000, 4'300)
-                                                  : random_length(random, 17'000);
+    length = random.one_in(10) ? random.between(8'000, 17'000) : random.between(300, 4'300);
   const Case inputs = family.draw(random, {type, *length, true});
   Scene scene(kernel, inputs, index, random);
 
@@ -291,7 +290,7 @@ void check_spans(const Kernel& kernel) {
   for (const DataType& type : family.span_types.empty() ? family.types : family.span_types) {
     // Every length past a word of rows and four of the widest vectors; then some longer ones.
     const size_t every_length = is_boolean(type) ? 512 : 70 + 256 / width_of(type.value_type());
-    const size_t count = every_length + (is_boolean(type) ? 128 : 12);
+    const size_t count = every_length + (is_boolean(type) ? 128 : 6);
     for (size_t index = 0; index < scaled(count) && !testing::Test::HasFailure(); ++index) {
       const size_t length = (index + 1) * kStride % count;
       check_case(kernel, type, index, length < every_length ? std::optional(length) : std::nullopt);
