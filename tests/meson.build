@@ -82,6 +82,8 @@ tests = executable('lanewise_tests',
 )
 test('lanewise', tests, args: '--gtest_brief=1', timeout: 900, verbose: true)
 
+subdir('docs')
+
 if get_option('peers').enabled()
   subdir('peers')
 endif
