@@ -39,7 +39,7 @@ Targets parse_targets(std::string_view list) {
   return targets;
 }
 
-size_t parse_percent(std::string_view text) {
+size_t parse_percent(const std::string& text) {
   size_t percent = 0;
   const char* end = text.data() + text.size();
   if (std::from_chars(text.data(), end, percent).ptr != end || percent == 0) {
@@ -56,7 +56,7 @@ Targets parse_flags(int argc, char** argv) {
     const std::string_view flag = argv[i];
     const std::string_view value = flag.substr(flag.find('=') + 1);
     if (flag.starts_with("--scale=")) {
-      options.scale_percent = parse_percent(value);
+      options.scale_percent = parse_percent(std::string(value));
     } else if (flag.starts_with("--targets=")) {
       const Targets wanted = parse_targets(value);
       std::erase_if(options.targets, [&](Target target) { return !contains(wanted, target); });
