@@ -7,6 +7,7 @@ project('lanewise', 'cpp',
     'debug=false',
     'b_ndebug=true',
     'warning_level=2',
+    'pkgconfig.relocatable=true',
   ],
 )
 

@@ -25,12 +25,11 @@ private_args = [
   '-DHWY_DISABLED_TARGETS=(~(@0@))'.format('|'.join(highway_targets)),
   # The same one-lane fallback with every compiler.
   '-DHWY_BROKEN_EMU128=1',
-  # See the table in base/target.cc.
+  # See can_run in base/cpu_info.cc.
   '-DHWY_AVX3_ENABLE_AVX512BF16=0',
   # Merging the copies of small structs into 16-byte loads stalls on the stores just before them.
   '-fno-tree-slp-vectorize',
   '-fno-exceptions',
-  '-fno-rtti',
   # With --gc-sections a program then keeps only the kernels that it calls.
   '-ffunction-sections',
   '-fdata-sections',
@@ -82,8 +81,9 @@ sources = files(
   'compute/boolean.cc',
   'compute/compare/comparison.cc',
   'compute/compare/narrow.cc',
+  'compute/compare/narrow_bytes.cc',
   'compute/compare/narrow_encoded.cc',
-  'compute/compare/narrow_variable_size.cc',
+  'compute/compare/plain_ranges.cc',
   'compute/literal.cc',
   'compute/mask.cc',
   'compute/order/comparator.cc',
@@ -97,6 +97,7 @@ sources = files(
   'compute/select/gather.cc',
   'compute/select/gather_variable_size.cc',
   'compute/select/if_else.cc',
+  'compute/select/sharing.cc',
   'compute/select/take.cc',
   'compute/select/unify.cc',
   'compute/side.cc',

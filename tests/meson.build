@@ -24,6 +24,8 @@ test_support_lib = static_library('test_support',
 test_support_dep = declare_dependency(
   link_with: test_support_lib,
   include_directories: include_directories('.'),
+  # Clang warns inside libstdc++ 12's std::stable_sort.
+  compile_args: '-Wno-deprecated-declarations',
   dependencies: [lanewise_dep, gtest_dep, dependency('threads')],
 )
 
@@ -68,6 +70,7 @@ tests = executable('lanewise_tests',
     'compute/ownership_test.cc',
     'compute/pitfalls_test.cc',
     'compute/selection_kernels.cc',
+    'compute/sharing_test.cc',
     'compute/sort_kernels.cc',
     'compute/thread_test.cc',
     'span/convert_kernels.cc',

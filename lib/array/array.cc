@@ -50,9 +50,10 @@ Array Array::slice(size_t start, size_t count) && {
 }
 
 Result<Array> Array::with_type(DataType new_type) const {
-  const bool same_slots = new_type.layout() == type().layout() &&
-                          new_type.value_type() == type().value_type() &&
-                          new_type.key_type() == type().key_type();
+  const bool same_slots =
+      new_type.layout() == type().layout() && new_type.value_type() == type().value_type() &&
+      new_type.key_type() == type().key_type() &&
+      (type().layout() == Layout::kPrimitive || new_type.fixed_size() == type().fixed_size());
   if (!same_slots) {
     return detail::failure(ErrorCode::kTypeMismatch, "the buffers of ", type(), " do not hold ",
                            new_type);

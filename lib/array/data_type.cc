@@ -123,6 +123,14 @@ DataType DataType::extension(DataType storage, std::string name, std::string met
   return storage;
 }
 
+DataType DataType::with_fields(std::vector<Field> fields) const {
+  TypeDetails changed = details();
+  changed.fields = std::move(fields);
+  DataType type = *this;
+  type.details_ = detail::Shared<TypeDetails>(std::move(changed));
+  return type;
+}
+
 std::string_view DataType::zone() const { return details().zone; }
 std::span<const Field> DataType::fields() const { return details().fields; }
 std::span<const int8_t> DataType::type_ids() const { return details().type_ids; }

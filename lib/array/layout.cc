@@ -70,6 +70,14 @@ Array assemble(ArrayParts&& parts) {
   return {Unchecked(), std::move(data)};
 }
 
+Array assemble_runs(const DataType& type, Buffer ends, Array values) {
+  const size_t count = values.length();
+  Array run_ends(Unchecked(), {type.fields()[0].type, count, 0, std::move(ends)});
+  const size_t length =
+      count == 0 ? 0 : Positions(run_ends, run_ends.type().value_type())[count - 1];
+  return assemble({type, length, 0, {}, {}, {std::move(run_ends), std::move(values)}});
+}
+
 Array without_field(Array array) {
   const Shared<ArrayExtras>& extras = array.data().extras;
   if (extras && extras->field) return assemble(parts_of(array));

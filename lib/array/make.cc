@@ -105,6 +105,10 @@ Result<Array> nulls_of(const DataType& type, size_t length, MemoryPool* pool) {
 
 }  // namespace
 
+Failure inexact_element(size_t row, const DataType& type) {
+  return failure_at(row, ErrorCode::kInexact, "type ", type, " cannot hold the value");
+}
+
 Result<Array> allocate_flat(DataType type, size_t length, bool nullable, MemoryPool* pool) {
   const bool is_boolean = type.id() == TypeId::kBoolean;
   const size_t bytes = bytes_needed(type, 0, length);

@@ -4,6 +4,7 @@
 #include "array/rows.h"
 #include "base/errors.h"
 #include "lanewise/span/boolean.h"
+#include "lanewise/span/words.h"
 
 namespace lanewise {
 namespace detail {
@@ -25,6 +26,22 @@ void for_each_null_range(const Array& array, Mark mark) {
   }
 }
 
+/// The rows of a dictionary array whose key is valid and names a valid value.
+Result<Bitmap> valid_keys(const Array& array, MemoryPool* pool) {
+  LANEWISE_LET(of_values, array.children()[0].logical_validity(pool));
+  LANEWISE_LET(valid, allocate_bitmap(array.length(), pool));
+  const span::BitSpan values = of_values.bits();
+  const Positions keys = keys_of(array);
+  for_each_word(array.length(), [&](size_t start, size_t count) {
+    const uint64_t has_key = read_mask(array.validity().bits(), start, count);
+    uint64_t word = 0;
+    for (size_t i = count; i-- > 0;)
+      word = 2 * word + static_cast<uint64_t>(values[keys[start + i] & (0 - ((has_key >> i) & 1))]);
+    write_bits(valid.mutable_bits(), start, count, word & has_key);
+  });
+  return std::move(valid);
+}
+
 }  // namespace
 
 Slot indirect_slot(const Array& array, size_t row) {
@@ -39,9 +56,8 @@ Slot indirect_slot(const Array& array, size_t row) {
 bool has_hidden_nulls(const Array& array) {
   const TypeId id = array.type().id();
   if (!is_encoded(id) && !is_union(id)) return id == TypeId::kNull;
-  return std::ranges::any_of(array.children(), [](const Array& child) {
-    return child.has_validity() || has_hidden_nulls(child);
-  });
+  return std::ranges::any_of(array.children(),
+                             [](const Array& child) { return may_have_nulls(child); });
 }
 
 }  // namespace detail
@@ -63,6 +79,11 @@ size_t Array::null_count() const {
 
 Result<Bitmap> Array::logical_validity(MemoryPool* pool) const {
   if (!detail::has_hidden_nulls(*this)) return validity();
+  // Unless the dictionary is much the larger, its own nulls are worth finding first.
+  if (type().id() == TypeId::kDictionary && children()[0].length() > 0 &&
+      (children()[0].length() <= length() || !detail::has_hidden_nulls(children()[0]))) {
+    return detail::valid_keys(*this, pool);
+  }
   LANEWISE_LET(valid, Bitmap::filled(length(), true, pool));
   detail::for_each_null_range(*this, [bits = valid.mutable_bits()](detail::RowRange rows) {
     span::fill_bits(bits.subspan(rows.start, rows.size), false);

@@ -196,6 +196,11 @@ class Runs {
   /// The row after a run that is in the slice.
   [[nodiscard]] size_t end_of(size_t run) const { return std::min(ends_[run] - offset_, length_); }
 
+  /// The first row of such a run.
+  [[nodiscard]] size_t start_of(size_t run) const {
+    return run == 0 ? 0 : std::max(ends_[run - 1], offset_) - offset_;
+  }
+
   /// The runs that the slice touches.
   [[nodiscard]] RowRange used() const {
     if (length_ == 0) return {0, 0};
@@ -226,17 +231,31 @@ class UnionRows {
   explicit UnionRows(const Array& array)
       : ids_(slots<int8_t>(array)),
         offsets_(array.type().id() == TypeId::kDenseUnion ? slots<int32_t>(array, 1) : nullptr),
-        first_(array.offset()) {}
+        first_(array.offset()),
+        length_(array.length()) {}
 
   [[nodiscard]] int8_t type_id(size_t row) const { return ids_[row]; }
   [[nodiscard]] size_t child_row(size_t row) const {
     return offsets_ != nullptr ? static_cast<size_t>(offsets_[row]) : first_ + row;
   }
 
+  /// The rows of a child from the first that the array uses to the last.
+  [[nodiscard]] RowRange used(int8_t id) const {
+    size_t start = SIZE_MAX;
+    size_t end = 0;
+    for (size_t row = 0; row < length_; ++row) {
+      if (type_id(row) != id) continue;
+      start = std::min(start, child_row(row));
+      end = std::max(end, child_row(row) + 1);
+    }
+    return end == 0 ? RowRange{0, 0} : RowRange{start, end - start};
+  }
+
  private:
   const int8_t* ids_;
   const int32_t* offsets_;
   size_t first_;
+  size_t length_;
 };
 
 struct Slot {
@@ -249,5 +268,12 @@ Slot indirect_slot(const Array& array, size_t row);
 
 /// Whether a row can be null although `array` has no validity bit to say so.
 bool has_hidden_nulls(const Array& array);
+
+inline bool may_have_nulls(const Array& array) {
+  return array.has_validity() || (!is_flat(array.type().id()) && has_hidden_nulls(array));
+}
+
+/// A run-end array of `type` whose runs have `values`, and end as the slots of `ends` say.
+Array assemble_runs(const DataType& type, Buffer ends, Array values);
 
 }  // namespace lanewise::detail

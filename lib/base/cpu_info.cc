@@ -36,6 +36,11 @@ std::vector<std::string> feature_names(const Features& features, Feature end,
 
 namespace {
 
+const cf::X86Info& this_cpu() {
+  static const cf::X86Info cpu = cf::GetX86Info();
+  return cpu;
+}
+
 size_t data_cache_bytes(const cf::CacheInfo& caches, int level) {
   for (int i = 0; i < caches.size; ++i) {
     const cf::CacheLevelInfo& cache = caches.levels[i];
@@ -54,15 +59,36 @@ size_t detail::last_cache_bytes() {
 }
 
 bool detail::has_fast_pext() {
-  static const bool fast = [] {
-    const cf::X86Info cpu = cf::GetX86Info();
-    return cpu.features.bmi2 != 0 && !microcodes_pext(cpu.vendor, cpu.family);
-  }();
+  static const bool fast =
+      this_cpu().features.bmi2 != 0 && !microcodes_pext(this_cpu().vendor, this_cpu().family);
   return fast;
 }
 
+// The lists are those of Highway's target attributes. Zen 4's is built without BF16, its only
+// instruction beyond Ice Lake's, and its way of compressing is no slower on Intel.
+bool detail::can_run(Target target) {
+  const cf::X86Features& has = this_cpu().features;
+  const auto all = [](auto... features) { return ((features != 0) && ...); };
+  switch (target) {
+    case Target::kSse4:
+      return all(has.ssse3, has.sse4_1, has.sse4_2, has.popcnt, has.pclmulqdq, has.aes);
+    case Target::kAvx2:
+      return can_run(Target::kSse4) &&
+             all(has.avx, has.avx2, has.bmi1, has.bmi2, has.fma3, has.f16c);
+    case Target::kAvx512:
+      return can_run(Target::kAvx2) &&
+             all(has.avx512f, has.avx512cd, has.avx512vl, has.avx512dq, has.avx512bw);
+    case Target::kAvx512Zen4:
+      return can_run(Target::kAvx512) &&
+             all(has.vpclmulqdq, has.avx512vbmi, has.avx512vbmi2, has.vaes, has.avx512vnni,
+                 has.avx512bitalg, has.avx512vpopcntdq, has.gfni);
+    default:
+      return target == Target::kScalar;
+  }
+}
+
 CpuInfo cpu_info() {
-  const cf::X86Info cpu = cf::GetX86Info();
+  const cf::X86Info& cpu = this_cpu();
   const cf::CacheInfo caches = cf::GetX86CacheInfo();
   std::string brand = cpu.brand_string;
   brand.erase(brand.find_last_not_of(' ') + 1);
@@ -83,6 +109,13 @@ CpuInfo cpu_info() {
 
 size_t detail::last_cache_bytes() { return 0; }
 bool detail::has_fast_pext() { return false; }
+
+bool detail::can_run(Target target) {
+  static const cf::Aarch64Features has = cf::GetAarch64Info().features;
+  if (target == Target::kSve2) return has.sve != 0 && has.sve2 != 0;
+  if (target == Target::kSve) return has.sve != 0;
+  return target == Target::kNeon || target == Target::kScalar;
+}
 
 CpuInfo cpu_info() {
   const cf::Aarch64Info cpu = cf::GetAarch64Info();

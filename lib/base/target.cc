@@ -1,11 +1,12 @@
 #include "lanewise/base/target.h"
 
-#include <hwy/targets.h>
+#include <hwy/detect_targets.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 
+#include "base/cpu_traits.h"
 #include "base/errors.h"
 
 namespace lanewise {
@@ -15,27 +16,24 @@ struct TargetInfo {
   Target target;
   std::string_view name;
   int64_t compiled_as;
-  int64_t needs;  // Of the CPU, as Highway detects it.
 };
 
-// Best first. Zen 4's target is built without BF16, its only instruction beyond AVX3_DL, and its
-// way of compressing (in a register, then storing) is no slower on Intel.
+// Best first.
 constexpr std::array<TargetInfo, 8> kTargets{{
-    {Target::kSve2, "sve2", HWY_SVE2, HWY_SVE2},
-    {Target::kSve, "sve", HWY_SVE, HWY_SVE},
-    {Target::kNeon, "neon", HWY_NEON_WITHOUT_AES, HWY_NEON_WITHOUT_AES},
-    {Target::kAvx512Zen4, "avx512_zen4", HWY_AVX3_ZEN4, HWY_AVX3_DL},
-    {Target::kAvx512, "avx512", HWY_AVX3, HWY_AVX3},
-    {Target::kAvx2, "avx2", HWY_AVX2, HWY_AVX2},
-    {Target::kSse4, "sse4", HWY_SSE4, HWY_SSE4},
-    {Target::kScalar, "scalar", HWY_SCALAR, 0},
+    {Target::kSve2, "sve2", HWY_SVE2},
+    {Target::kSve, "sve", HWY_SVE},
+    {Target::kNeon, "neon", HWY_NEON_WITHOUT_AES},
+    {Target::kAvx512Zen4, "avx512_zen4", HWY_AVX3_ZEN4},
+    {Target::kAvx512, "avx512", HWY_AVX3},
+    {Target::kAvx2, "avx2", HWY_AVX2},
+    {Target::kSse4, "sse4", HWY_SSE4},
+    {Target::kScalar, "scalar", HWY_SCALAR},
 }};
 
 bool is_compiled(const TargetInfo& info) { return (HWY_TARGETS & info.compiled_as) != 0; }
 
 bool is_supported(const TargetInfo& info) {
-  static const int64_t detected = hwy::SupportedTargets();
-  return is_compiled(info) && (detected & info.needs) == info.needs;
+  return is_compiled(info) && detail::can_run(info.target);
 }
 
 std::vector<Target> targets_where(bool (*predicate)(const TargetInfo&)) {
@@ -47,6 +45,11 @@ std::vector<Target> targets_where(bool (*predicate)(const TargetInfo&)) {
 }
 
 Target best_target() { return std::ranges::find_if(kTargets, is_supported)->target; }
+
+std::string_view wanted_name() {
+  const char* name = std::getenv("LANEWISE_TARGET");
+  return name != nullptr ? name : "";
+}
 
 Result<Target> find_supported(std::string_view name) {
   const auto* info = std::ranges::find(kTargets, name, &TargetInfo::name);
@@ -67,7 +70,10 @@ Result<Target> find_supported(std::string_view name) {
 constinit std::atomic<Target> detail::chosen_target{detail::kNoTargetYet};
 
 Target detail::choose_target() {
-  const Target target = default_target().value_or(best_target());
+  // Not by `default_target`, whose error message a span kernel must not allocate.
+  const auto* named = std::ranges::find(kTargets, wanted_name(), &TargetInfo::name);
+  const Target target =
+      named != kTargets.end() && is_supported(*named) ? named->target : best_target();
   // A `set_target` that raced with this first call wins.
   Target current = kNoTargetYet;
   return chosen_target.compare_exchange_strong(current, target) ? target : current;
@@ -83,9 +89,7 @@ std::vector<Target> compiled_targets() { return targets_where(is_compiled); }
 std::vector<Target> supported_targets() { return targets_where(is_supported); }
 
 Result<Target> default_target() {
-  const char* name = std::getenv("LANEWISE_TARGET");
-  if (name == nullptr || *name == '\0') return best_target();
-  return find_supported(name);
+  return wanted_name().empty() ? best_target() : find_supported(wanted_name());
 }
 
 Status set_target(Target target) { return set_target(target_name(target)); }

@@ -4,15 +4,35 @@
 
 #include "base/errors.h"
 #include "compute/side.h"
+#include "lanewise/span/boolean.h"
 
 namespace lanewise::detail {
+
+namespace {
+
+/// The result for a null scalar: the column's own values, all under nulls.
+Result<Array> all_nulls(const Array& column, const Operand& left, const Operand& right,
+                        MemoryPool* pool) {
+  if (!left.is_column() && !right.is_column()) return make_nulls(column.type(), 1, pool);
+  const bool is_moved = left.moved() != nullptr || right.moved() != nullptr;
+  const bool in_place = is_moved && column.validity().buffer().is_sole_owner();
+  LANEWISE_LET(validity, in_place ? column.validity() : allocate_bitmap(column.length(), pool));
+  span::fill_bits(writable(validity.bits()), false);
+  Array nulls(Unchecked(), {column.type(), column.length(), column.offset(), column.data().values,
+                            std::move(validity)});
+  consume(left);
+  consume(right);
+  return nulls;
+}
+
+}  // namespace
 
 Result<Array> arithmetic(ArithmeticOp op, span::Status (*kernel)(const ArithmeticCall&),
                          const Operand& left, const Operand& right, MemoryPool* pool) {
   SideHolder a;
   SideHolder b;
-  LANEWISE_TRY(a.resolve(left, right));
-  LANEWISE_TRY(b.resolve(right, left));
+  LANEWISE_TRY(a.resolve(left, right, pool));
+  LANEWISE_TRY(b.resolve(right, left, pool));
   const Array& column = *((*a).is_scalar && right.array() != nullptr ? *b : *a).array;
   const DataType& type = column.type();
   if (!is_number(type.id()) || !takes(op, type.value_type())) {
@@ -23,12 +43,7 @@ Result<Array> arithmetic(ArithmeticOp op, span::Status (*kernel)(const Arithmeti
   std::array<const Array*, 2> columns{&column, &column};
   if (!(*b).is_scalar) columns[1] = (*b).array;
   if (((*a).is_scalar && a->is_null(0)) || ((*b).is_scalar && b->is_null(0))) [[unlikely]] {
-    Result<Array> nulls = make_nulls(type, column.length(), pool);
-    if (nulls) {
-      consume(left);
-      consume(right);
-    }
-    return nulls;
+    return all_nulls(column, left, right, pool);
   }
 
   const size_t width = width_of(type.value_type());

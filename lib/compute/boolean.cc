@@ -30,6 +30,9 @@ std::optional<bool> constant_of(const Operand& operand) {
 }
 
 Result<BooleanArray> repeat(const Operand& operand, size_t length, MemoryPool* pool) {
+  if (operand.array() == nullptr && std::holds_alternative<std::monostate>(operand.literal())) {
+    return typed<BooleanArray>(make_nulls(TypeId::kBoolean, length, pool));
+  }
   const bool* literal = std::get_if<bool>(&operand.literal());
   if (operand.array() == nullptr && literal == nullptr)
     return literal_mismatch(operand.literal(), TypeId::kBoolean);
@@ -102,6 +105,8 @@ Result<BooleanArray> logic(const Operand& left, const Operand& right, MemoryPool
   const std::array columns{left.array(), right.array()};
   return into_operand_or_new<BooleanArray>(
       TypeId::kBoolean, left, right, columns, pool, [&](Array& out) {
+        out.data(Unchecked()).type =
+            TypeId::kBoolean;  // A donor may have been of an extension type.
         if constexpr (kOp == BitOp::kNot) {
           (void)span::not_(bits_of(*columns[0]), writable(bits_of(out)));
         } else {

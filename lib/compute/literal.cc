@@ -17,21 +17,34 @@ namespace {
 
 using Literal = Operand::Literal;
 
-/// The shortest digits that give `value` back, such as "-1.25e+02".
-std::string_view scientific(double value, std::array<char, 32>& buffer) {
-  char* first = buffer.data();
-  return {first,
-          std::to_chars(first, first + buffer.size(), value, std::chars_format::scientific).ptr};
+/// The shortest digits that give a `float` or `double` literal back, or nothing for any other.
+template <class... Format>
+std::string shortest(const Literal& literal, Format... format) {
+  std::array<char, 32> buffer{};
+  const auto write = [&](auto value) {
+    return std::string(
+        buffer.data(),
+        std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr);
+  };
+  if (const auto* value = std::get_if<float>(&literal)) return write(*value);
+  if (const auto* value = std::get_if<double>(&literal)) return write(*value);
+  return {};
 }
 
 std::string describe(const Literal& literal) {
-  std::array<char, 32> buffer{};
-  if (const auto* value = std::get_if<double>(&literal)) {
-    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), *value).ptr};
-  }
   if (const auto* value = std::get_if<int64_t>(&literal)) return text(*value);
   if (const auto* value = std::get_if<uint64_t>(&literal)) return text(*value);
-  return std::holds_alternative<bool>(literal) ? "of type bool" : "of type string";
+  if (std::holds_alternative<bool>(literal)) return "of type bool";
+  return std::holds_alternative<std::string_view>(literal) ? "of type string" : shortest(literal);
+}
+
+/// Rounds once, straight from the literal's own type.
+template <class T>
+T rounded(const Literal& literal) {
+  if (const auto* value = std::get_if<int64_t>(&literal)) return static_cast<T>(*value);
+  if (const auto* value = std::get_if<uint64_t>(&literal)) return static_cast<T>(*value);
+  if (const auto* value = std::get_if<float>(&literal)) return static_cast<T>(*value);
+  return static_cast<T>(*std::get_if<double>(&literal));
 }
 
 /// `digits` times ten to the `exponent`.
@@ -44,14 +57,16 @@ struct Exact {
 std::optional<Exact> exact_value(const Literal& literal, bool as_written) {
   if (const auto* value = std::get_if<int64_t>(&literal)) return Exact{*value};
   if (const auto* value = std::get_if<uint64_t>(&literal)) return Exact{*value};
-  const double value = *std::get_if<double>(&literal);
-  if (value == std::trunc(value) && std::fabs(value) < (as_written ? 0x1p53 : 0x1p64)) {
+  const auto value = rounded<double>(literal);
+  if (!as_written) {
+    if (value != std::trunc(value) || std::fabs(value) >= 0x1p64) return std::nullopt;
     return Exact{static_cast<__int128_t>(value)};
   }
-  if (!as_written || !std::isfinite(value)) return std::nullopt;
+  if (!std::isfinite(value)) return std::nullopt;
 
-  std::array<char, 32> buffer{};
-  const std::string_view written = scientific(std::fabs(value), buffer);
+  // Such as "1.25e+02".
+  const std::string written =
+      shortest(literal, std::chars_format::scientific).substr(std::signbit(value) ? 1 : 0);
   const size_t e = written.find('e');
   Exact exact{0};
   std::from_chars(&written[e + (written[e + 1] == '+' ? 2 : 1)], written.data() + written.size(),
@@ -63,6 +78,12 @@ std::optional<Exact> exact_value(const Literal& literal, bool as_written) {
   }
   if (value < 0) exact.digits = -exact.digits;
   return exact;
+}
+
+int64_t digit_count(Exact exact) {
+  int64_t count = exact.digits == 0 ? 0 : exact.exponent;
+  for (; exact.digits != 0; exact.digits /= 10) ++count;
+  return count;
 }
 
 /// Writes `exact` as an integer of `width` bytes, if it is one.
@@ -91,14 +112,6 @@ bool store_exact(Exact exact, size_t width, bool is_signed, void* out) {
   return true;
 }
 
-/// Rounds once, straight from the literal's own type.
-template <class T>
-T rounded(const Literal& literal) {
-  if (const auto* value = std::get_if<int64_t>(&literal)) return static_cast<T>(*value);
-  if (const auto* value = std::get_if<uint64_t>(&literal)) return static_cast<T>(*value);
-  return static_cast<T>(*std::get_if<double>(&literal));
-}
-
 /// The usual case, without the wide arithmetic.
 bool store_small_integer(const Literal& literal, ValueType type, void* out) {
   const auto* value = std::get_if<int64_t>(&literal);
@@ -115,7 +128,7 @@ Failure literal_mismatch(const Literal& literal, const DataType& type) {
                  " is no value of type ", type);
 }
 
-Status convert_literal(const Literal& literal, const DataType& type, void* out) {
+Status convert_literal(const Literal& literal, const DataType& type, LiteralUse use, void* out) {
   const bool* flag = std::get_if<bool>(&literal);
   if (flag != nullptr && type.id() == TypeId::kBoolean) {
     store(out, 0, *flag);
@@ -137,7 +150,9 @@ Status convert_literal(const Literal& literal, const DataType& type, void* out) 
     std::optional<Exact> exact = exact_value(literal, decimal);
     if (exact && decimal) exact->exponent += type.scale();
     const bool is_unsigned = stored >= ValueType::kUInt8 && stored <= ValueType::kUInt64;
-    if (!exact || !store_exact(*exact, width_of(stored), !is_unsigned, out)) {
+    const bool too_long =
+        exact && decimal && use == LiteralUse::kStored && digit_count(*exact) > type.precision();
+    if (!exact || too_long || !store_exact(*exact, width_of(stored), !is_unsigned, out)) {
       return failure(ErrorCode::kInexact, "type ", type, " cannot hold the literal ",
                      describe(literal));
     }

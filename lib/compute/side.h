@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "array/layout.h"
+#include "compute/literal.h"
 #include "lanewise/compute/operand.h"
 #include "lanewise/compute/output.h"
 #include "lanewise/span/views.h"
@@ -26,7 +27,7 @@ struct Side {
 /// The type of a dictionary's or run-end array's values, however deep, or else `type` itself.
 const DataType& decoded_type(const DataType& type);
 
-/// Resolves one operand, and holds its literal without allocating.
+/// Resolves one operand, and holds its literal.
 class SideHolder {
  public:
   SideHolder() {}  // NOLINT(modernize-use-equals-default): a default would zero the storage
@@ -34,16 +35,19 @@ class SideHolder {
   SideHolder& operator=(const SideHolder&) = delete;
 
   /// A literal takes the decoded type of `other`; text becomes a fixed-size binary of its length.
-  Status resolve(const Operand& operand, const Operand& other) {
+  /// Only `null`, which takes the very type of `other`, allocates.
+  Status resolve(const Operand& operand, const Operand& other, MemoryPool* pool,
+                 LiteralUse use = LiteralUse::kCompared) {
     side_ = {operand.array(), !operand.is_column()};
-    return side_.array != nullptr ? Status() : resolve_literal(operand.literal(), other);
+    return side_.array != nullptr ? Status() : resolve_literal(operand.literal(), other, pool, use);
   }
 
   const Side& operator*() const { return side_; }
   const Array* operator->() const { return side_.array; }
 
  private:
-  Status resolve_literal(const Operand::Literal& literal, const Operand& other);
+  Status resolve_literal(const Operand::Literal& literal, const Operand& other, MemoryPool* pool,
+                         LiteralUse use);
 
   Side side_;
   alignas(8) std::array<uint8_t, sizeof(Int256)> bytes_;

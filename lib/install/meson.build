@@ -1,5 +1,4 @@
 # What other builds need beside the archive: the headers, lanewise.pc and a CMake package.
-# lanewise.pc survives a move of its prefix under the option pkgconfig.relocatable=true.
 
 if meson.is_subproject()
   subdir_done()

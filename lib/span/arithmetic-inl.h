@@ -37,7 +37,8 @@ HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply ap
         failed |= bits_of(d, Op::template fails<T>(a, b, result)) << lane;
       store_vector(d, result, call.out, row);
     }
-    if (failed != 0 && (failed &= read_mask(call.validity, first)) != 0) [[unlikely]] {
+    if (failed != 0) failed &= read_mask(call.validity, first);
+    if (failed != 0) [[unlikely]] {
       const size_t row = first + static_cast<size_t>(std::countr_zero(failed));
       return fault(Op::error(load<T>(call.out, row)), row);
     }
@@ -103,6 +104,18 @@ struct CheckedOperation : Operation<Op, Types> {
     }
   }
 };
+
+template <class T>
+HWY_INLINE Vec<T> wrapping_abs(Vec<T> v) {
+  if constexpr (std::is_unsigned_v<T>) {
+    return v;
+  } else if constexpr (Integer<T> && kIsScalar) {
+    // Highway's scalar Abs negates the minimum, which is undefined.
+    return hn::Max(v, hn::Sub(splat<T>(0), v));
+  } else {
+    return hn::Abs(v);
+  }
+}
 
 template <class T>
 HWY_INLINE Mask<T> is_negative(Vec<T> v) {

@@ -83,14 +83,7 @@ struct Neg : CheckedOperation<Neg, NegWrapping> {
 struct AbsWrapping : Operation<AbsWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> /*b*/) {
-    if constexpr (std::is_unsigned_v<T>) {
-      return a;
-    } else if constexpr (Integer<T> && kIsScalar) {
-      // Highway's scalar Abs negates the minimum, which is undefined.
-      return hn::Max(a, hn::Sub(splat<T>(0), a));
-    } else {
-      return hn::Abs(a);
-    }
+    return wrapping_abs<T>(a);
   }
 };
 

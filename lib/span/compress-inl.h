@@ -57,6 +57,12 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
       out);
 }
 
+/// Rows for each set bit, from which a mask has mostly zero words, and rarely three bits in a word.
+inline constexpr size_t kNearlyEmpty = 512;
+inline constexpr size_t kSparse = 48;
+/// Up to this many 16-byte rows of a word are quicker to walk than to compress.
+inline constexpr size_t kWideRowsToWalk = 24;
+
 /// Copies the rows that `mask` selects to `out`, which has room for `capacity` of them, and returns
 /// how many there were. If they do not fit it stops, and returns more than `capacity`.
 ///
@@ -76,7 +82,7 @@ HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_
   size_t start = 0;
   // `capacity` is usually the count itself, and so tells how dense the mask is. If nearly all words
   // are zero, skipping them is well predicted. A little above that, any branch is a coin toss.
-  if (capacity >= length / 512 && capacity < length / 48) {
+  if (capacity >= length / kNearlyEmpty && capacity < length / kSparse) {
     // Two rows of each word are written whether or not they are there, and counted if they are.
     for (; start + kWordBits <= length && kept + 2 <= capacity; start += kWordBits) {
       const uint64_t word = words[start / kWordBits];
@@ -95,7 +101,7 @@ HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_
     }
   } else if constexpr (kCanPick<T>) {
     constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
-    const size_t end = capacity >= length / 512 ? length / kWordBits : 0;
+    const size_t end = capacity >= length / kNearlyEmpty ? length / kWordBits : 0;
     size_t index = 0;
     HWY_UNROLL(2)
     for (; index < end && kept + kLanes <= capacity; ++index) {
@@ -129,7 +135,7 @@ HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_
       static constexpr std::array<uint8_t, 16> kDoubled{0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33,
                                                         0x3C, 0x3F, 0xC0, 0xC3, 0xCC, 0xCF,
                                                         0xF0, 0xF3, 0xFC, 0xFF};
-      if (count > 24 && count < kWordBits && kept + count + 4 <= capacity) {
+      if (count > kWideRowsToWalk && count < kWordBits && kept + count + 4 <= capacity) {
         const Tag<uint64_t> d;
         HWY_UNROLL(4)
         for (size_t row = 0; row < kWordBits; row += 4) {

@@ -27,21 +27,51 @@ HWY_INLINE Mask<T> is_zero(Vec<T> v) {
   return hn::Eq(v, splat<T>(0));
 }
 
+// Not an `Or` of the two masks, which GCC 12 computes for only the first 16 of SVE's byte lanes.
+template <Integer T>
+HWY_INLINE Mask<T> has_no_quotient(Vec<T> a, Vec<T> b) {
+  return is_zero<T>(hn::IfThenZeroElse(overflows<T>(a, b), b));
+}
+
+/// `a / b` for 8- and 16-bit values that fill the lanes of `T` or have been widened to them. The
+/// even and the odd lanes are widened where they are: Highway's way moves them between halves of
+/// the vector, which is slower.
+template <Integer T>
+HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
+  if constexpr (sizeof(T) == 4) {
+    const Tag<float> d;
+    return as<T>(hn::ConvertTo(Tag<int32_t>(), hn::Div(hn::ConvertTo(d, as<int32_t>(a)),
+                                                       hn::ConvertTo(d, as<int32_t>(b)))));
+  } else {
+    using Wide = hwy::MakeWide<T>;
+    constexpr int kBits = 8 * sizeof(T);
+    const auto odd = [](Vec<Wide> v) LANEWISE_LAMBDA { return hn::ShiftRight<kBits>(v); };
+    const auto even = [&](Vec<Wide> v) LANEWISE_LAMBDA { return odd(hn::ShiftLeft<kBits>(v)); };
+    const Vec<Wide> low = divide_small<Wide>(even(as<Wide>(a)), even(as<Wide>(b)));
+    const Vec<Wide> high = divide_small<Wide>(odd(as<Wide>(a)), odd(as<Wide>(b)));
+    return as<T>(hn::Or(hn::ShiftLeft<kBits>(high), hn::And(low, splat<Wide>(low_bits(kBits)))));
+  }
+}
+
 /// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
-  const Vec<T> safe = hn::IfThenElse(hn::Or(is_zero<T>(b), overflows<T>(a, b)), splat<T>(1), b);
-  return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
+  const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
+  if constexpr (sizeof(T) < 4 && !kIsScalar) {
+    return hn::IfThenZeroElse(is_zero<T>(b), divide_small<T>(a, safe));
+  } else {
+    return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
+  }
 }
 
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
-  const Vec<T> high = hn::MulHigh(a, splat<T>(reciprocal.multiplier));
+  using Unsigned = UnsignedLike<T>;
+  const Vec<Unsigned> high =
+      hn::MulHigh(as<Unsigned>(wrapping_abs<T>(a)), splat<Unsigned>(reciprocal.multiplier));
   if constexpr (std::is_signed_v<T>) {
-    // The floor of a / |divisor|, plus one where a is negative, then the divisor's sign.
-    const Vec<T> floor = hn::ShiftRightSame(hn::Add(a, high), reciprocal.shift);
-    const Vec<T> sign = splat<T>(divisor < 0 ? -1 : 0);
-    return hn::Sub(hn::Xor(floor, sign), hn::Xor(hn::BroadcastSignBit(a), sign));
+    const Vec<T> size = as<T>(hn::ShiftRightSame(high, reciprocal.shift));
+    return hn::MaskedSubOr(size, is_negative<T>(hn::Xor(a, splat<T>(divisor))), splat<T>(0), size);
   } else {
     // (a + high) / 2, without the carry that the sum would lose.
     return hn::ShiftRightSame(hn::Add(high, hn::ShiftRight<1>(hn::Sub(a, high))), reciprocal.shift);
@@ -137,7 +167,7 @@ struct DivWrapping : Division<DivWrapping>, Quotient {};
 struct Div : Division<Div>, Quotient {
   template <Integer T>
   static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> /*result*/) {
-    return hn::Or(is_zero<T>(b), overflows<T>(a, b));
+    return has_no_quotient<T>(a, b);
   }
 
   // From the result, since an in-place call has overwritten an input.

@@ -27,16 +27,7 @@ struct StoredValues {
   /// The values at `positions` among the `kVectors` vectors from `row`.
   template <size_t kVectors, class V>
   [[nodiscard]] HWY_INLINE V pick(size_t row, V positions) const {
-    const Tag<T> d;
-    if constexpr (kVectors == 2) {
-      const auto within = hn::IndicesFromVec(d, hn::And(positions, splat<T>(2 * hn::Lanes(d) - 1)));
-      return hn::TwoTablesLookupLanes(d, vector(row), vector(row + hn::Lanes(d)), within);
-    } else {
-      const size_t half = kVectors / 2 * hn::Lanes(d);
-      return hn::IfThenElse(hn::TestBit(positions, splat<T>(half)),
-                            pick<kVectors / 2>(row + half, positions),
-                            pick<kVectors / 2>(row, positions));
-    }
+    return pick_lanes<kVectors>(Tag<T>(), data + row * sizeof(T), positions);
   }
   // Front to back, as filtering in place needs.
   HWY_INLINE void copy_block(size_t row, uint8_t* out) const {

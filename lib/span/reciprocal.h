@@ -9,11 +9,12 @@
 
 namespace lanewise::detail {
 
-/// The reciprocal of a divisor whose magnitude is at least 2. The true multiplier has one bit more
-/// than `T`; `multiplier` is the rest, and the kernel adds the dividend for the missing bit.
+/// The reciprocal of a divisor whose magnitude is at least 2. A signed dividend's magnitude is
+/// multiplied by it. For an unsigned one the true multiplier has one bit more than `T`, so
+/// `multiplier` is the rest, and the kernel adds the dividend for the missing bit.
 template <Integer T>
 struct Reciprocal {
-  T multiplier;
+  UnsignedLike<T> multiplier;
   int shift;
 
   explicit Reciprocal(T divisor) {
@@ -27,7 +28,7 @@ struct Reciprocal {
     const auto log = static_cast<int>(std::bit_width(static_cast<Unsigned>(size - 1)));
     const Wide scaled =
         std::is_signed_v<T> ? Wide{1} << (kBits + log - 1) : ((Wide{1} << log) - size) << kBits;
-    multiplier = static_cast<T>(scaled / size + 1);
+    multiplier = static_cast<Unsigned>(scaled / size + 1);
     shift = log - 1;
   }
 };

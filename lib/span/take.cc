@@ -1,6 +1,7 @@
 #include <array>
 #include <cstring>
 
+#include "lanewise/span/boolean.h"
 #include "lanewise/span/selection.h"
 #include "span/by_width.h"
 
@@ -29,6 +30,31 @@ void take_values(const uint8_t* values, const uint8_t* indices, size_t count, ui
   if (count % 2 != 0) store(out, count - 1, load<T>(values, load<uint32_t>(indices, count - 1)));
 }
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+
+/// As many bits as a batch has: sixteen AVX-512 vectors.
+constexpr size_t kMostBitsToPermute = 8192;
+
+// A small bitmap is a table of a few vectors, in which permutes look up a vector of indices at
+// once. Does the whole words of `out`.
+template <size_t kVectors>
+void permute_bits(const span::BitSpan& bits, const uint8_t* indices, span::MutableBitSpan out) {
+  const Tag<uint32_t> d;
+  alignas(64) std::array<uint32_t, kVectors * hn::MaxLanes(d)> table{};
+  (void)span::copy_bits(bits, {bytes_of(table.data()), 0, bits.length});
+  for (size_t start = 0; start + kWordBits <= out.length; start += kWordBits) {
+    write_bits(out, start, kWordBits, word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
+                 const Vec<uint32_t> index = load_vector(d, indices, start + lane);
+                 const Vec<uint32_t> word =
+                     pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<5>(index));
+                 return hn::TestBit(hn::Shr(word, hn::And(index, splat<uint32_t>(31))),
+                                    splat<uint32_t>(1));
+               }));
+  }
+}
+
+#endif
+
 // The byte of each bit is fetched like a value, and vectors then test the bits in those bytes.
 void take_bits(span::BitSpan bits, const uint8_t* indices, span::MutableBitSpan out) {
   const Tag<uint32_t> d;
@@ -36,6 +62,14 @@ void take_bits(span::BitSpan bits, const uint8_t* indices, span::MutableBitSpan 
   const auto shift = static_cast<uint32_t>(bits.offset % 8);
   constexpr size_t kStagedRows = 4 * kWordBits;
   size_t start = 0;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if (bits.length <= kMostBitsToPermute && out.length >= kStagedRows) {
+    (bits.length <= kMostBitsToPermute / 8 ? permute_bits<2> : permute_bits<16>)(bits, indices,
+                                                                                 out);
+    start = out.length / kWordBits * kWordBits;
+  }
+#endif
+
   for (size_t count;
        (count = smaller(kStagedRows, (out.length - start) / kWordBits * kWordBits)) > 0;
        start += count) {

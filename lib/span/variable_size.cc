@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <bit>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -26,15 +27,55 @@ void equal_sizes(const std::array<BlockInput, 4>& blocks, const WordSink& sink) 
   });
 }
 
+/// `memcmp`. Where loads can be masked, up to a vector of bytes takes no call and no branch.
+HWY_INLINE int compare_memory(const uint8_t* left, const uint8_t* right, size_t size) {
+  const Tag<uint8_t> d;
+  if (!kHasMaskRegisters || size > hn::Lanes(d)) return std::memcmp(left, right, size);
+  const Vec<uint8_t> a = hn::LoadN(d, left, size);
+  const Vec<uint8_t> b = hn::LoadN(d, right, size);
+  return std::countr_zero(bits_of(d, hn::Lt(a, b))) - std::countr_zero(bits_of(d, hn::Gt(a, b)));
+}
+
+/// Keeps the rows whose answer, negative, zero or positive, is at least `least`; or with `flip` the
+/// others.
+template <class Offset>
+void order_ranges(ByteRanges left, ByteRanges right, int64_t least, uint64_t flip,
+                  span::MutableBitSpan mask) {
+  for (size_t start = 0; start < mask.length; start += kWordBits) {
+    const size_t count = smaller(kWordBits, mask.length - start);
+    const uint64_t live = read_bits(mask, start, count);
+    uint64_t reached = 0;
+    for (uint64_t rest = live; rest != 0; rest &= rest - 1) {
+      const auto bit = static_cast<size_t>(std::countr_zero(rest));
+      const size_t row = start + bit;
+      const size_t a = load<Offset>(left.offsets, row);
+      const size_t b = load<Offset>(right.offsets, row & right.row_mask);
+      const size_t a_size = load<Offset>(left.offsets, row + 1) - a;
+      const size_t b_size = load<Offset>(right.offsets, (row & right.row_mask) + 1) - b;
+      const int64_t by_bytes =
+          compare_memory(left.data + a, right.data + b, smaller(a_size, b_size));
+      const int64_t answer = by_bytes != 0 ? by_bytes : static_cast<int64_t>(a_size - b_size);
+      reached |= static_cast<uint64_t>(answer >= least) << bit;
+    }
+    write_bits(mask, start, count, live & (reached ^ flip));
+  }
+}
+
 // `memcmp` would branch on the size, which is as good as random.
 template <class Offset>
 void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
                   std::span<const uint32_t> rows, uint8_t* equal) {
   const hn::CappedTag<uint8_t, kShortRangeBytes> d;
-  // Few rows lie far apart, and a short loop has many more of their cache misses in flight.
-  if (rows.size() * 8 < rows.back() - rows.front()) {
-    for (const uint32_t row : rows)
+  // Rows that lie far apart, or are long, each miss the cache; a short loop has many more in
+  // flight.
+  const size_t extent =
+      load<Offset>(left.offsets, rows.back()) - load<Offset>(left.offsets, rows.front());
+  if (extent * item_width > 64 * rows.size()) {
+    for (const uint32_t row : rows) {
       __builtin_prefetch(left.data + load<Offset>(left.offsets, row) * item_width);
+      if (right.row_mask != 0)
+        __builtin_prefetch(right.data + load<Offset>(right.offsets, row) * item_width);
+    }
   }
   for (const uint32_t row : rows) {
     const size_t a = load<Offset>(left.offsets, row) * item_width;
@@ -54,6 +95,42 @@ void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
       equal[row] = std::memcmp(left.data + a, right.data + b, size) == 0 ? 1 : 0;
     }
   }
+}
+
+template <class Offset>
+size_t write_string_keys(ByteRanges strings, size_t count, uint64_t flip, uint64_t* out) {
+  const Tag<uint64_t> d;
+  const auto offsets_at = [&](size_t row) LANEWISE_LAMBDA {
+    if constexpr (sizeof(Offset) == 8) {
+      return load_vector(d, strings.offsets, row);
+    } else {
+      return hn::PromoteTo(d,
+                           load_vector(hn::Rebind<Offset, Tag<uint64_t>>(), strings.offsets, row));
+    }
+  };
+  size_t rows = count / kBlockRows * kBlockRows;
+  while (rows > 0 && load<Offset>(strings.offsets, rows - 1) + sizeof(uint64_t) > strings.size)
+    rows -= kBlockRows;
+  // In lots, so that the words have left the store buffer, but not the L1 cache, when vectors read
+  // them.
+  for (size_t first = 0; first < rows; first += 8 * kBlockRows) {
+    const size_t end = smaller(rows, first + 8 * kBlockRows);
+    HWY_UNROLL(8)
+    for (size_t row = first; row < end; ++row)
+      out[row] = load<uint64_t>(strings.data + load<Offset>(strings.offsets, row));
+    for (size_t row = first; row < end; row += hn::Lanes(d)) {
+      const Vec<uint64_t> size = hn::Sub(offsets_at(row + 1), offsets_at(row));
+      const Vec<uint64_t> beyond =
+          hn::Shl(splat<uint64_t>(-1), hn::ShiftLeft<3>(hn::Min(size, splat<uint64_t>(kKeyBytes))));
+      const Vec<uint64_t> bytes =
+          hn::ReverseLaneBytes(hn::AndNot(beyond, load_vector(d, out, row)));
+      store_vector(d,
+                   hn::Xor(hn::Or(bytes, hn::Min(size, splat<uint64_t>(kKeyBytes + 1))),
+                           splat<uint64_t>(flip)),
+                   out, row);
+    }
+  }
+  return rows;
 }
 
 template <HeadTest kTest>
@@ -92,6 +169,23 @@ void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left
   const auto kernel = offset_width == sizeof(int32_t) ? &LANEWISE_DISPATCH(equal_ranges<uint32_t>)
                                                       : &LANEWISE_DISPATCH(equal_ranges<uint64_t>);
   kernel(item_width, left, right, rows, equal);
+}
+
+size_t write_string_keys(size_t offset_width, const ByteRanges& strings, size_t count,
+                         uint64_t flip, uint64_t* out) {
+  const auto kernel = offset_width == sizeof(int32_t)
+                          ? &LANEWISE_DISPATCH(write_string_keys<uint32_t>)
+                          : &LANEWISE_DISPATCH(write_string_keys<uint64_t>);
+  return kernel(strings, count, flip, out);
+}
+
+void order_ranges(size_t offset_width, const ByteRanges& left, CompareOp op,
+                  const ByteRanges& right, span::MutableBitSpan mask) {
+  const auto kernel = offset_width == sizeof(int32_t) ? &LANEWISE_DISPATCH(order_ranges<uint32_t>)
+                                                      : &LANEWISE_DISPATCH(order_ranges<uint64_t>);
+  const bool wants_less = op == CompareOp::kLt || op == CompareOp::kLtEq;
+  kernel(left, right, op == CompareOp::kGtEq || op == CompareOp::kLt ? 0 : 1,
+         wants_less ? ~uint64_t{0} : 0, mask);
 }
 
 void compare_view_heads(Input left, HeadTest test, Input right, BitSink sink) {

@@ -32,8 +32,22 @@ struct ByteRanges {
 void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left,
                   const ByteRanges& right, std::span<const uint32_t> rows, uint8_t* equal);
 
+/// Narrows `mask` to the strings for which `left op right` holds, reading all of each. For strings
+/// whose first bytes do not settle it. `left` is no scalar.
+void order_ranges(size_t offset_width, const ByteRanges& left, CompareOp op,
+                  const ByteRanges& right, span::MutableBitSpan mask);
+
 /// Rows of up to this many bytes are compared in one step, if so many may be read.
 inline constexpr size_t kShortRangeBytes = 32;
+
+/// A string's key is its first seven bytes as a big-endian number, then its size up to eight. So
+/// "a" is before "a\0", and strings with equal keys are either equal or all go on.
+inline constexpr size_t kKeyBytes = 7;
+
+/// Writes the keys, XORed with `flip`, of the first of `count` rows of `strings`, and returns how
+/// many: whole blocks of 64, and none within a word of the end of the data.
+size_t write_string_keys(size_t offset_width, const ByteRanges& strings, size_t count,
+                         uint64_t flip, uint64_t* out);
 
 /// A test of the first eight bytes of views: a 32-bit size, then a prefix of four bytes.
 enum class HeadTest : uint8_t { kEqual, kEqualPrefix, kLessPrefix };

@@ -44,7 +44,12 @@ HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
   } else {
     // As bytes, since some of Highway's partial loads dereference a `T*`.
     const hn::Repartition<uint8_t, D> bytes;
-    return hn::BitCast(d, hn::LoadU(bytes, bytes_of(data) + index * sizeof(T)));
+    auto v = hn::LoadU(bytes, bytes_of(data) + index * sizeof(T));
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET != HWY_SCALAR
+    // GCC loads a vector again for each use, which costs a fifth of the bandwidth from L2.
+    asm("" : "+v"(v.raw));
+#endif
+    return hn::BitCast(d, v);
   }
 }
 
@@ -122,6 +127,23 @@ HWY_INLINE uint64_t word_where(D d, Test test) {
 }
 
 #endif
+
+/// The lanes at `positions` of the `kVectors` vectors at `table`: two, or a higher power of two.
+template <size_t kVectors, class D>
+HWY_INLINE hn::Vec<D> pick_lanes(D d, const void* table, hn::Vec<D> positions) {
+  using T = hn::TFromD<D>;
+  const size_t half = kVectors / 2 * hn::Lanes(d);
+  const uint8_t* upper = bytes_of(table) + half * sizeof(T);
+  if constexpr (kVectors == 2) {
+    const auto within =
+        IndicesFromVec(d, hn::And(positions, hn::Set(d, static_cast<T>(2 * half - 1))));
+    return TwoTablesLookupLanes(d, load_vector(d, table), load_vector(d, upper), within);
+  } else {
+    return hn::IfThenElse(hn::TestBit(positions, hn::Set(d, static_cast<T>(half))),
+                          pick_lanes<kVectors / 2>(d, upper, positions),
+                          pick_lanes<kVectors / 2>(d, table, positions));
+  }
+}
 
 /// `mask` for lanes of type `To`, which are as wide as those of `from`.
 template <class To, class M>

@@ -40,6 +40,55 @@ TEST(Literal, MustBeExactForAnIntegerColumn) {
   EXPECT_TRUE(fails(add(wide, uint64_t{1} << 63), kInexact));
 }
 
+TEST(Literal, NullTakesTheOtherSidesType) {
+  static_assert(!std::convertible_to<std::nullptr_t, Operand>);
+  EXPECT_EQ(show(add(ints({1, 2}), null)), "int32 [null, null]");
+  EXPECT_EQ(show(eq(texts({"a"}), null)), "boolean [null]");
+  EXPECT_EQ(show(not_distinct(texts({"a", null}), null)), "boolean [false, true]");
+  EXPECT_EQ(show(and_kleene(bools("TF"), null)), "boolean [null, false]");
+  EXPECT_EQ(show(if_else(bools("TF"), texts({"a", "b"}), null)), R"(string ["a", null])");
+}
+
+TEST(Literal, ThatIsStoredMustFitADecimalsPrecision) {
+  const Array prices = longs({5}, DataType::decimal64(4, 2));
+  EXPECT_EQ(show(if_else(bools("T"), 99.99, prices)), "decimal64(4, 2) [99.99]");
+  EXPECT_TRUE(fails(if_else(bools("T"), 100, prices), kInexact));
+  EXPECT_EQ(show(lt(prices, 100)), "boolean [true]");
+  EXPECT_EQ(show(eq(prices, 0.05F)), "boolean [true]");
+}
+
+TEST(Literal, InAnArrayMustBeExactToo) {
+  EXPECT_TRUE(fails(make_array<int8_t>({1, 300}), kInexact, {"int8", "row 1"}));
+  EXPECT_TRUE(fails(make_array<uint32_t>({-1}), kInexact));
+  EXPECT_TRUE(fails(make_array<int32_t>({2.7}), kInexact));
+  EXPECT_TRUE(fails(Scalar::of<int8_t>(300), kInexact));
+  const std::vector<std::optional<uint8_t>> flags{0, null, 1};
+  EXPECT_EQ(show(make_array<bool>(flags)), "boolean [false, null, true]");
+}
+
+TEST(Operand, ANullScalarKeepsTheMemoryOfAMovedInArray) {
+  Int32Array values = ints({1, null});
+  const int32_t* memory = values.values().data();
+  const Int32Array nulls = must(add(std::move(values), null));
+  EXPECT_EQ(nulls.values().data(), memory);
+  EXPECT_EQ(nulls.null_count(), 2U);
+}
+
+TEST(Operand, TheTypeOfALogicalResultDoesNotDependOnOwnership) {
+  const auto flags = [] {
+    return must(bools("TF").with_type(DataType::extension(TypeId::kBoolean, "flag")));
+  };
+  const Array kept = flags();
+  EXPECT_EQ(show(not_(kept)), "boolean [false, true]");
+  EXPECT_EQ(show(not_(flags())), "boolean [false, true]");
+  EXPECT_EQ(show(narrow(flags(), ints({1, 1}), CompareOp::kEq, 1)), "boolean [true, false]");
+}
+
+TEST(Operand, AFixedSizeCannotBeRetyped) {
+  const Array words = texts({"abcd"}, DataType::fixed_size_binary(4));
+  EXPECT_TRUE(fails(words.with_type(DataType::fixed_size_binary(2)), kTypeMismatch));
+}
+
 TEST(Literal, IsRoundedOnceForAFloatColumn) {
   const Array floats = must(make_array<float>({0.1F, 0x1p60F}));
   EXPECT_EQ(show(eq(floats, 0.1)), "boolean [true, false]");

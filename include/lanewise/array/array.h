@@ -170,7 +170,8 @@ std::ostream& operator<<(std::ostream& stream, const Array& array);
 
 namespace detail {
 
-/// The base of the typed array `Derived`, which adds accessors and no state.
+/// The base of the typed array `Derived`, which adds accessors and no state. Do not assign to one
+/// through an `Array&`, which would not check the type.
 template <class Derived>
 class TypedArray : public Array {
  public:

@@ -36,14 +36,15 @@ class DataType {
       : id_(other.give_up_id()),
         unit_(other.unit_),
         precision_(other.precision_),
-        size_or_scale_(other.size_or_scale_),
+        size_or_scale_(other.give_up_size()),
         details_(std::move(other.details_)) {}
   DataType& operator=(const DataType& other) { return *this = DataType(other); }
   DataType& operator=(DataType&& other) noexcept {
+    if (this == &other) return *this;
     id_ = other.give_up_id();
     unit_ = other.unit_;
     precision_ = other.precision_;
-    size_or_scale_ = other.size_or_scale_;
+    size_or_scale_ = other.give_up_size();
     details_ = std::move(other.details_);
     return *this;
   }
@@ -81,6 +82,9 @@ class DataType {
   static DataType run_end_encoded(Field run_ends, Field values);
   /// `storage` under a name. Kernels see only the storage, and keep the name.
   static DataType extension(DataType storage, std::string name, std::string metadata = {});
+
+  /// The same nested type with other fields.
+  [[nodiscard]] DataType with_fields(std::vector<Field> fields) const;
 
   [[nodiscard]] TypeId id() const { return id_; }
   [[nodiscard]] Layout layout() const { return layout_of(id_); }
@@ -123,6 +127,10 @@ class DataType {
     return std::exchange(id_, id_ <= TypeId::kFixedSizeBinary ? id_ : TypeId::kNull);
   }
 
+  int32_t give_up_size() {
+    return std::exchange(size_or_scale_, id_ == TypeId::kNull ? 0 : size_or_scale_);
+  }
+
   TypeId id_ = TypeId::kNull;
   TimeUnit unit_ = TimeUnit::kSecond;
   uint8_t precision_ = 0;
@@ -130,6 +138,7 @@ class DataType {
   detail::Shared<detail::TypeDetails> details_;
 };
 
+/// Kernels recurse through a type, and use up to about 5 KiB of stack for each level.
 inline constexpr size_t kMaxNesting = 64;
 
 using Metadata = std::vector<std::pair<std::string, std::string>>;

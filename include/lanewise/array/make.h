@@ -11,11 +11,13 @@
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "lanewise/array/nested_array.h"
 #include "lanewise/array/primitive_array.h"
@@ -39,6 +41,39 @@ DataType default_type() {
   }
 }
 
+/// A value or a null for an array of `T`. A number of another type is rounded for a float, and must
+/// otherwise be exact: 300 never becomes 44.
+template <ArrayValue T>
+struct Element {
+  std::optional<T> value;
+  bool is_exact = true;
+
+  Element(std::nullopt_t /*null*/) {}
+  Element(T own) : value(own) {}
+  template <class U>
+    requires(std::is_convertible_v<const U&, T> && !std::same_as<U, T>)
+  Element(const U& other) {
+    if constexpr (std::is_arithmetic_v<U> && std::floating_point<T>) {
+      value = static_cast<T>(other);
+    } else if constexpr (std::is_arithmetic_v<U>) {
+      // A long double holds every 64-bit integer exactly.
+      using Whole = std::conditional_t<std::integral<T>, T, int64_t>;
+      const auto wide = static_cast<long double>(other);
+      is_exact = wide >= std::numeric_limits<Whole>::min() &&
+                 wide <= std::numeric_limits<Whole>::max() &&
+                 static_cast<long double>(static_cast<Whole>(wide)) == wide;
+      if (is_exact) value = static_cast<Whole>(wide);
+    } else {
+      value = other;
+    }
+  }
+  template <class U>
+  Element(const std::optional<U>& other)
+      : Element(other ? Element(*other) : Element(std::nullopt)) {}
+};
+
+Failure inexact_element(size_t row, const DataType& type);
+
 /// A flat array with room for its values, and with `nullable` for its validity, both unwritten.
 Result<Array> allocate_flat(DataType type, size_t length, bool nullable, MemoryPool* pool);
 
@@ -49,12 +84,17 @@ template <class T, class Range>
 Result<Array> make_flat(DataType type, const Range& values, MemoryPool* pool) {
   if (Status valid = type.validate(); !valid) return tl::unexpected(std::move(valid.error()));
   bool nullable = false;
-  for (const auto& value : values) nullable = nullable || !std::optional<T>(value).has_value();
+  for (size_t row = 0; const auto& given : values) {
+    const Element<T> element(given);
+    if (!element.is_exact) return inexact_element(row, type);
+    nullable = nullable || !element.value;
+    ++row;
+  }
   Result<Array> array = allocate_flat(std::move(type), std::size(values), nullable, pool);
   if (!array) return array;
   size_t row = 0;
   for (const auto& element : values) {
-    const std::optional<T> value(element);
+    const std::optional<T> value = Element<T>(element).value;
     if (nullable) writable(array->validity().bits()).set(row, value.has_value());
     if constexpr (std::same_as<T, bool>) {
       writable(bits_of(*array)).set(row, value.value_or(false));
@@ -68,13 +108,15 @@ Result<Array> make_flat(DataType type, const Range& values, MemoryPool* pool) {
 
 }  // namespace detail
 
-/// An array of any sized range of `T` or `std::optional<T>`.
-template <ArrayValue T, class Range = std::initializer_list<std::optional<T>>>
+/// An array of any sized range of values or `std::optional` ones. Fails with `kInexact` for a
+/// number that an integer `T` cannot hold.
+template <ArrayValue T, class Range = std::initializer_list<detail::Element<T>>>
 Result<ArrayOf<T>> make_array(const Range& values, DataType type = detail::default_type<T>(),
                               MemoryPool* pool = nullptr) {
   if (!ArrayOf<T>::holds(type)) return detail::not_a(type, ArrayOf<T>::kind());
   if constexpr (std::same_as<T, std::string_view>) {
-    const std::vector<std::optional<T>> views(std::begin(values), std::end(values));
+    std::vector<std::optional<T>> views;
+    for (const auto& element : values) views.push_back(detail::Element<T>(element).value);
     return detail::typed<BytesArray>(detail::make_bytes(std::move(type), views, pool));
   } else {
     return detail::typed<ArrayOf<T>>(detail::make_flat<T>(std::move(type), values, pool));

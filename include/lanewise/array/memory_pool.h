@@ -9,9 +9,10 @@ inline constexpr size_t kBufferAlignment = 64;
 
 /// An engine's allocator. It must be thread-safe, and outlive the buffers that it gave.
 ///
-/// Every call that allocates takes a `MemoryPool*` last; null stands for `default_memory_pool()`.
-/// Values, bitmaps and scratch memory come from the pool. Descriptions (parameters of types, lists
-/// of children, error messages) come from `operator new`.
+/// Every call that allocates takes a `MemoryPool*`, last except in `map`; null stands for
+/// `default_memory_pool()`. Values, bitmaps and scratch memory come from the pool, each in one
+/// request that includes a 64-byte header. Descriptions (parameters of types, lists of children,
+/// comparators, error messages) come from `operator new`.
 class MemoryPool {
  public:
   /// `bytes` bytes aligned to `kBufferAlignment`, or null, which the caller sees as `kOutOfMemory`.

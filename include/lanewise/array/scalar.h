@@ -1,6 +1,7 @@
 // One value of any type, which kernels repeat for every row.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <iosfwd>
 #include <optional>
@@ -16,9 +17,9 @@ class Scalar {
  public:
   /// `value`, which may be `null`, as `type`. Fails as `make_array` does.
   template <ArrayValue T>
-  static Result<Scalar> of(std::optional<T> value, DataType type = detail::default_type<T>(),
+  static Result<Scalar> of(detail::Element<T> value, DataType type = detail::default_type<T>(),
                            MemoryPool* pool = nullptr) {
-    auto array = make_array<T>({value}, std::move(type), pool);
+    auto array = make_array<T>(std::array{value}, std::move(type), pool);
     if (!array) return tl::unexpected(std::move(array.error()));
     return Result<Scalar>(tl::in_place, detail::Unchecked(), std::move(*array));
   }

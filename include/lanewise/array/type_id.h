@@ -155,6 +155,8 @@ constexpr bool is_binary(TypeId id) {
 constexpr bool is_string(TypeId id) { return id >= TypeId::kString && id <= TypeId::kStringView; }
 /// A string or a binary, in any layout.
 constexpr bool is_bytes(TypeId id) { return is_binary(id) || is_string(id); }
+/// A boolean, fixed-width, string or binary type: one with values and no children.
+constexpr bool is_flat(TypeId id) { return id != TypeId::kNull && id < TypeId::kList; }
 /// A list in any layout, or a map.
 constexpr bool is_list(TypeId id) { return id >= TypeId::kList && id <= TypeId::kMap; }
 constexpr bool is_union(TypeId id) {

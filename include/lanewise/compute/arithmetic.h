@@ -7,8 +7,9 @@
 // result is typed if a side is. A moved-in array's memory is reused: see `Operand`.
 //
 // A null in an input gives a null, and whatever lies under it raises no error and no signal. Floats
-// follow IEEE 754 and never fail. Errors on integers carry the first failing row. Other errors:
-// `kTypeMismatch`, `kLengthMismatch`, `kInexact`, `kOutOfMemory`.
+// follow IEEE 754 and never fail; they leave the floating-point status flags unspecified, and need
+// floating-point traps to be off, as they are by default. Errors on integers carry the first
+// failing row. Other errors: `kTypeMismatch`, `kLengthMismatch`, `kInexact`, `kOutOfMemory`.
 #pragma once
 
 #include <concepts>

@@ -1,4 +1,5 @@
-// Logic on boolean arrays, at any bit offsets.
+// Logic on boolean arrays, at any bit offsets. The result is plain boolean, even of an extension
+// type.
 //
 // An input may be a scalar or `true` or `false`, and the memory of one that is moved in is reused:
 // see `Operand`. Errors: `kTypeMismatch`, `kLengthMismatch`, `kOutOfMemory`.

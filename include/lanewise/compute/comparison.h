@@ -45,7 +45,9 @@ Result<BooleanArray> not_distinct(const Operand& left, const Operand& right,
                                   CompareOptions options = {}, MemoryPool* pool = nullptr);
 
 /// `mask AND (left op right)` as a WHERE clause has it: a null counts as false, so the result has
-/// none. Words of the mask that are zero cost no read of the columns. A moved-in mask is reused.
+/// none. Words of the mask that are zero cost no read of the columns; of
+/// a dictionary's keys, only once fewer than a sixteenth of the rows are set. A moved-in mask is
+/// reused.
 Result<BooleanArray> narrow(const Operand& mask, const Operand& left, CompareOp op,
                             const Operand& right, CompareOptions options = {},
                             MemoryPool* pool = nullptr);

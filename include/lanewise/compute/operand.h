@@ -2,7 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -21,13 +23,16 @@ concept AnyArray = std::derived_from<std::remove_cvref_t<T>, Array>;
 /// A kernel writes its result over a moved-in array if that is the sole owner of its values, and
 /// otherwise allocates. Either way the array is left empty once work has started, even if the work
 /// then fails. A refusal before that (length, type, memory) leaves it untouched in its variable.
+/// The sides of a comparison are only read, and never emptied.
 ///
-/// A literal takes the type of the other side. It is rounded for a float column. For an integer,
-/// temporal or decimal column it must be exact, or the call fails with `kInexact`; for a decimal it
-/// is the number meant, such as 0.05, and not the unscaled one.
+/// A literal, `null` included, takes the type of the other side. It is rounded for a float column.
+/// For an integer, temporal or decimal column it must be exact, or the call fails with `kInexact`;
+/// for a decimal it is the number meant, such as 0.05, and not the unscaled one.
 class Operand {
  public:
-  using Literal = std::variant<std::monostate, bool, int64_t, uint64_t, double, std::string_view>;
+  /// The first alternative is `null`.
+  using Literal =
+      std::variant<std::monostate, bool, int64_t, uint64_t, float, double, std::string_view>;
 
   Operand(const Array& array) : array_(&array), kind_(Kind::kArray) {}
   Operand(Array&& array) : array_(&array), kind_(Kind::kMoved) {}
@@ -42,7 +47,9 @@ class Operand {
   Operand(T value) : literal_(uint64_t{value}) {}
   template <std::floating_point T>
     requires(sizeof(T) <= sizeof(double))
-  Operand(T value) : literal_(double{value}) {}
+  Operand(T value) : literal_(value) {}
+  Operand(std::nullopt_t /*null*/) {}
+  Operand(std::nullptr_t) = delete;
   Operand(std::string_view text) : literal_(text) {}
   Operand(const char* text) : literal_(std::string_view(text)) {}
   Operand(const std::string& text) : literal_(std::string_view(text)) {}

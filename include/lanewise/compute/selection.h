@@ -2,8 +2,9 @@
 // list views and dictionaries keep sharing their data.
 //
 // A mask is a boolean array as long as the values. Errors: `kTypeMismatch`, `kLengthMismatch`,
-// `kOutOfMemory`, and `kTooLarge` for a result that its type's offsets cannot address. All of them
-// leave every input intact.
+// `kOutOfMemory`, and `kTooLarge` for a result that its type's offsets cannot address. So is a
+// list, union or run-end array with more than `kMaxIndexedRows` rows in a child. All of them leave
+// every input intact.
 #pragma once
 
 #include <concepts>
@@ -40,7 +41,7 @@ Result<Array> filter(const Operand& values, const PreparedMask& mask, MemoryPool
 Result<Array> take(const Array& values, const Array& indices, MemoryPool* pool);
 Result<Array> if_else(const Array& condition, const Operand& if_true, const Operand& otherwise,
                       MemoryPool* pool);
-Result<Array> nullif(const Operand& values, const Array& mask, MemoryPool* pool);
+Result<Array> nullif(const Operand& operand, const Array& mask, MemoryPool* pool);
 }  // namespace detail
 
 /// The rows where `mask`, an array or a `PreparedMask`, is true; a null drops its row. Fixed-width
@@ -79,7 +80,8 @@ Result<detail::ResultArray<Values>> nullif(Values&& values, const Array& mask,
 }
 
 /// The rows of arrays of one type, in turn. Fails with `kInvalid` if there is no array. Arrays with
-/// different dictionaries get one that holds them all, if the key type can address it.
+/// different dictionaries get one that holds them all, if the key type can address it; ordered
+/// dictionaries must be equal, or it fails with `kInvalid`. `if_else` joins dictionaries likewise.
 Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool = nullptr);
 inline Result<Array> concat(std::initializer_list<Array> arrays, MemoryPool* pool = nullptr) {
   return concat(std::span(arrays), pool);

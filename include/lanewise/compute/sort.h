@@ -1,5 +1,8 @@
 // Sorting, of every type. It is always stable: exactly `std::stable_sort` over `make_comparator`.
 //
+// Scratch memory is two 64-bit words for each row. The items of lists and the values of unions,
+// dictionaries and runs are ranked first, whatever the limit, which takes three words for each.
+//
 // A `limit` gives only the first rows of that order, and costs less. Errors: `kLengthMismatch` for
 // columns of unequal length, `kInvalid` for no column, `kTooLarge` for more than `kMaxIndexedRows`
 // rows, `kOutOfMemory`.
@@ -52,7 +55,7 @@ Result<Values> sort(const Values& values, SortOptions options = {},
 }
 
 /// `lexsort_to_indices` for columns that consist of runs which are sorted already. `run_ends` does
-/// not fall and ends with their length, or it fails with `kInvalid`. With a limit it looks only at
+/// not fall and ends with their length, or it fails with `kInvalid`. With a limit it sorts only
 /// the head of each run.
 Result<UInt32Array> merge_indices(SortColumns columns, std::span<const size_t> run_ends,
                                   std::optional<size_t> limit = std::nullopt,

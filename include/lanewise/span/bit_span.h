@@ -8,7 +8,7 @@
 
 namespace lanewise::span {
 
-/// Where a kernel takes a validity or a mask, a `BitSpan` without data stands for "all set".
+/// As a validity, or as the optional mask of an aggregate, a `BitSpan` without data is all set.
 struct BitSpan {
   const uint8_t* data = nullptr;
   size_t offset = 0;

@@ -19,7 +19,8 @@ namespace lanewise::detail {
 /// A closure by value if that is a plain copy, so that its captures can live in registers.
 template <class Closure>
 auto hold(const Closure& closure) {
-  if constexpr (std::is_trivially_copy_constructible_v<Closure> && sizeof(Closure) <= 256) {
+  if constexpr (std::is_trivially_copy_constructible_v<Closure> &&
+                sizeof(std::decay_t<Closure>) <= 256) {
     return closure;
   } else {
     return [&closure](auto... values) { return closure(values...); };

@@ -15,7 +15,7 @@ inline constexpr size_t kLeastStreamedBytes = size_t{4} << 20;
 
 bool exceeds_caches(size_t bytes);
 
-/// Whether to stream to `out`, which is no input, in a call that reads and writes `bytes` in all.
+/// Whether to stream to `out` in a call that reads and writes `bytes` in all.
 inline bool should_stream(const void* out, size_t bytes) {
   return bytes >= kLeastStreamedBytes && reinterpret_cast<uintptr_t>(out) % 64 == 0 &&
          exceeds_caches(bytes);

@@ -1,8 +1,9 @@
 // What span kernels take and return.
 //
 // A span kernel reads views of the caller's memory and writes into the caller's memory. It never
-// allocates, assumes no alignment or padding, and touches nothing outside its views. An output may
-// be exactly the same view as an input, but must not overlap one in any other way.
+// allocates, assumes no alignment or padding, and touches nothing outside its views. Unless a
+// kernel says otherwise, an output may be exactly the same view as an input, but must not overlap
+// one in any other way.
 #pragma once
 
 #include <cstddef>

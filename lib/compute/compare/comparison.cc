@@ -25,7 +25,7 @@ class Predicate {
 
   Status bind(const Operand& left, CompareOp op, const Operand& right) {
     op_ = op;
-    LANEWISE_TRY(holders_[0].resolve(left, right));
+    LANEWISE_TRY(holders_[0].resolve(left, right, pool_));
     return bind_right(left, right);
   }
 
@@ -40,8 +40,7 @@ class Predicate {
   /// Whether it needs no scratch memory, and so cannot fail, and does not read `mask` as a column.
   [[nodiscard]] bool can_overwrite(const Array& mask) const {
     for (size_t i = 0; i < count_; ++i) {
-      const TypeId id = side(i)->type().id();
-      if (id == TypeId::kNull || id >= TypeId::kList || side(i).array == &mask) return false;
+      if (!is_flat(side(i)->type().id()) || side(i).array == &mask) return false;
     }
     return true;
   }
@@ -69,7 +68,7 @@ class Predicate {
 
   Status bind_right(const Operand& left, const Operand& right) {
     SideHolder& holder = holders_[count_++];
-    LANEWISE_TRY(holder.resolve(right, left));
+    LANEWISE_TRY(holder.resolve(right, left, pool_));
     // A literal has taken the other side's type.
     if (left.array() != nullptr && right.array() != nullptr)
       LANEWISE_TRY(check_comparable(side(0)->type(), holder->type()));
@@ -85,10 +84,7 @@ class Predicate {
     return {};
   }
 
-  [[nodiscard]] bool may_be_null(size_t index) const {
-    return side(index)->has_validity() ||
-           (!is_primitive(side(index)) && has_hidden_nulls(*side(index).array));
-  }
+  [[nodiscard]] bool may_be_null(size_t index) const { return may_have_nulls(*side(index).array); }
 
   /// Runs one span kernel, if one does the whole job.
   [[nodiscard]] bool run_primitive(const BitSink& sink) const {
@@ -178,6 +174,7 @@ Result<BooleanArray> narrow_mask(const Operand& operand, const Predicate& predic
     }
     (void)span::copy_bits(bits.bits(), writable(bits_of(mask)));
   }
+  donor->data(Unchecked()).type = TypeId::kBoolean;
   donor->data(Unchecked()).validity = {};
   donor->data(Unchecked()).extras = {};
   return Result<BooleanArray>(tl::in_place, Unchecked(), std::move(*donor));

@@ -58,7 +58,7 @@ MaskCopy::MaskCopy(span::BitSpan bits) : length_(bits.length) {
 
 Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nulls,
                        MemoryPool* pool) {
-  if (side.is_scalar || (!side->has_validity() && !has_hidden_nulls(*side.array))) {
+  if (side.is_scalar || !may_have_nulls(*side.array)) {
     if (keep_nulls != (side.is_scalar && side->is_null(0))) span::fill_bits(mask, false);
     return {};
   }
@@ -67,6 +67,10 @@ Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nu
   };
   if (!has_hidden_nulls(*side.array)) {
     apply(side->validity().bits());
+    return {};
+  }
+  if (is_sparse(mask)) {
+    narrow_each_row(mask, [&](size_t row) { return side->is_null(row) == keep_nulls; });
     return {};
   }
   LANEWISE_LET(valid, side->logical_validity(pool));
@@ -129,10 +133,8 @@ Status narrow_rows(span::MutableBitSpan mask, const Comparison& comparison) {
 
 Status narrow_rows_and_nulls(span::MutableBitSpan mask, const Comparison& comparison) {
   const auto& [left, op, right, options, pool] = comparison;
-  const auto may_be_null = [](const Side& side) {
-    return side->has_validity() || has_hidden_nulls(*side.array);
-  };
-  if (!may_be_null(left) && !may_be_null(right)) return narrow_rows(mask, comparison);
+  if (!may_have_nulls(*left.array) && !may_have_nulls(*right.array))
+    return narrow_rows(mask, comparison);
 
   // The comparison holds for one pattern of nulls: both, or the one that puts its side ahead.
   const bool left_null =

@@ -10,8 +10,10 @@
 #include <span>
 
 #include "compute/side.h"
+#include "lanewise/span/boolean.h"
 #include "lanewise/span/compare.h"
 #include "lanewise/span/convert.h"
+#include "lanewise/span/words.h"
 
 namespace lanewise::detail {
 
@@ -67,6 +69,20 @@ class Holds {
   unsigned answers_;
 };
 
+/// Whether so few rows are set that looking at just those beats a pass over the whole column.
+inline bool is_sparse(span::BitSpan mask) { return span::true_count(mask) < mask.length / 16; }
+
+/// Keeps the set rows for which `test(row)` holds.
+template <class Test>
+void narrow_each_row(span::MutableBitSpan mask, Test test) {
+  for_each_word(mask.length, [&](size_t start, size_t count) {
+    uint64_t kept = 0;
+    for_each_set_bit(read_bits(mask, start, count),
+                     [&](size_t bit) { kept |= static_cast<uint64_t>(test(start + bit)) << bit; });
+    write_bits(mask, start, count, kept);
+  });
+}
+
 /// Narrowing works through this many rows at a time, so that its scratch is on the stack and in L1.
 inline constexpr size_t kNarrowRows = 2048;
 
@@ -87,6 +103,17 @@ void for_each_part(span::MutableBitSpan mask, Step step) {
   for (size_t start = 0; start < mask.length; start += kNarrowRows) {
     step(start, mask.subspan(start, std::min(kNarrowRows, mask.length - start)));
   }
+}
+
+/// Narrows by `kEq` or `kNeq`, given `keep_equal(start, part)`.
+template <class KeepEqual>
+void narrow_by_equality(span::MutableBitSpan mask, CompareOp op, KeepEqual keep_equal) {
+  for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
+    if (op == CompareOp::kEq) return keep_equal(start, part);
+    MaskCopy equal(part);
+    keep_equal(start, equal.bits());
+    (void)span::and_not(part, equal.bits(), part);
+  });
 }
 
 /// Narrows one such part by `decide(rows, keep)`, which sets `keep[row]` for each of the rows that

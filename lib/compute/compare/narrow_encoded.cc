@@ -17,6 +17,10 @@
 namespace lanewise::detail {
 namespace {
 
+/// Roughly, comparing a pair of rows costs this many comparisons of a value with a scalar, and
+/// ranking a value this many pairs.
+constexpr size_t kCostRatio = 4;
+
 bool has_runs(const Side& side) { return side->type().id() == TypeId::kRunEndEncoded; }
 bool has_keys(const Side& side) { return side->type().id() == TypeId::kDictionary; }
 
@@ -64,9 +68,7 @@ Status runs_against_scalar(span::MutableBitSpan mask, const Comparison& comparis
   const RowRange used = runs.used();
   const Array values = comparison.left->children()[1].slice(used.start, used.size);
   LANEWISE_LET(answers, answers_to(comparison.with(values, *comparison.right.array), used.size));
-  const auto start_of = [&](size_t run) {
-    return run == 0 ? 0 : runs.end_of(used.start + run - 1);
-  };
+  const auto start_of = [&](size_t run) { return runs.start_of(used.start + run); };
   return narrow_by_runs(mask, answers, start_of, comparison.pool);
 }
 
@@ -103,6 +105,12 @@ Status keys_against_scalar(span::MutableBitSpan mask, const Comparison& comparis
   const Array& values = comparison.left->children()[0];
   LANEWISE_LET(answers,
                answers_to(comparison.with(values, *comparison.right.array), values.length()));
+  if (is_sparse(mask)) {
+    narrow_each_row(mask, [&, keys = keys_of(*comparison.left.array)](size_t row) {
+      return answers[keys[row]];
+    });
+    return {};
+  }
   LANEWISE_LET(keys, safe_indices(key_array(*comparison.left.array), comparison.pool));
   LANEWISE_LET(looked_up, allocate_bitmap(mask.length, comparison.pool));
   detail::take_bits(answers.bits(), keys.values(), looked_up.mutable_bits());
@@ -144,18 +152,18 @@ Result<Array> decoded(const Side& side, MemoryPool* pool) {
 Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
   const Side& left = comparison.left;
   const Side& right = comparison.right;
-  const size_t rows = std::min(mask.length, kMaxIndexedRows / 4);
+  const size_t rows = std::min(mask.length, kMaxIndexedRows / kCostRatio);
   if (right.is_scalar) {
     if (has_runs(left)) return runs_against_scalar(mask, comparison);
     // A batch may use only a sliver of a dictionary that it shares with many others.
-    if (has_keys(left) && left->children()[0].length() <= 4 * rows)
+    if (has_keys(left) && left->children()[0].length() <= kCostRatio * rows)
       return keys_against_scalar(mask, comparison);
   } else if (has_runs(left) && has_runs(right)) {
     if (has_small_values(left) && has_small_values(right) && rows == mask.length)
       return runs_against_runs(mask, comparison);
   } else if (has_keys(left) && has_keys(right) &&
              left->children()[0].type().layout() != Layout::kPrimitive &&
-             left->children()[0].length() + right->children()[0].length() <= rows / 4) {
+             left->children()[0].length() + right->children()[0].length() <= rows / kCostRatio) {
     // The dictionaries do not join if their types differ, or if they would outgrow their offsets.
     Result<Array> all_values = concat({left->children()[0], right->children()[0]}, comparison.pool);
     if (all_values) return keys_against_keys(mask, comparison, *all_values);
@@ -166,7 +174,7 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
   const auto is_cheap = [](const Side& side) {
     return side.is_scalar || !is_encoded(side->type().id()) || has_small_values(side);
   };
-  if (!is_cheap(left) || !is_cheap(right)) {
+  if (!is_cheap(left) || !is_cheap(right) || is_sparse(mask)) {
     narrow_by_comparator(mask, comparison);
     return {};
   }

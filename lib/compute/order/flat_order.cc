@@ -77,10 +77,12 @@ struct ManyBytes {
         b_valid = 2 * b_valid + right_valid.bit(b(i));
       }
       // A short loop has many more of the strings' cache misses in flight.
-      for_each_set_bit(a_valid & b_valid, [&](size_t i) {
-        __builtin_prefetch(left[a(i)].data());
-        __builtin_prefetch(right[b(i)].data());
-      });
+      if constexpr (!std::same_as<Left, ViewBytes> || !std::same_as<Right, ViewBytes>) {
+        for_each_set_bit(a_valid & b_valid, [&](size_t i) {
+          __builtin_prefetch(left[a(i)].data());
+          __builtin_prefetch(right[b(i)].data());
+        });
+      }
       OrderBits order = compare(a_valid & b_valid, a, b);
       if (signs.direction < 0) std::swap(order.less, order.greater);
       (signs.null < 0 ? order.less : order.greater) |= b_valid & ~a_valid;

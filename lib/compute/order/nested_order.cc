@@ -91,8 +91,7 @@ class NestedOrder : public RowOrder {
 };
 
 bool has_flat_order(const Array& left, const Array& right) {
-  const TypeId id = left.type().id();
-  return id != TypeId::kNull && id < TypeId::kList && !is_encoded(right.type().id());
+  return is_flat(left.type().id()) && is_flat(right.type().id());
 }
 
 class NullOrder final : public NestedOrder {

@@ -61,6 +61,9 @@ Status check_comparable(const DataType& left, const DataType& right);
 /// The order of two comparable arrays, whose buffers must outlive it.
 OrderPointer make_order(const Array& left, const Array& right, Signs signs);
 
+/// Whether two comparable arrays are equally long, and equal in every row.
+bool have_equal_rows(const Array& left, const Array& right, FloatOrder floats);
+
 /// The part of `make_order` for boolean, primitive, string and binary arrays. Its `compare` leaves
 /// equal rows to `on_tie`, if there is one.
 OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,

@@ -1,13 +1,15 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <functional>
-#include <unordered_map>
+
+#include <utility>
 #include <vector>
 
 #include "array/offsets.h"
 #include "array/rows.h"
+#include "compute/order/row_order.h"
 #include "compute/select/gather.h"
+#include "compute/select/sharing.h"
 #include "compute/select/unify.h"
 #include "compute/side.h"
 #include "lanewise/compute/selection.h"
@@ -25,6 +27,18 @@ void shift_slots(size_t width, const void* slots, size_t count, size_t shift, vo
   (void)arithmetic<ArithmeticOp::kAddWrapping>({type, {slots}, {&shift, true}, out, count, {}});
 }
 
+/// Joining different dictionaries would make their keys disagree with the order that they claim.
+Status check_one_order(std::span<const Array> dictionaries) {
+  const Array& first = dictionaries[0].children()[0];
+  for (const Array& other : dictionaries.subspan(1)) {
+    if (!have_equal_rows(first, other.children()[0], FloatOrder::kTotal)) {
+      return failure(ErrorCode::kInvalid,
+                     "cannot join ordered dictionaries with different values: ", other.type());
+    }
+  }
+  return {};
+}
+
 /// Joins two or more arrays of one type, none of them empty.
 class Joiner {
  public:
@@ -37,6 +51,10 @@ class Joiner {
       parts_.validity = std::move(validity);
     }
     LANEWISE_TRY(join_rows());
+    const auto is_same = [&](const Array& array) {
+      return array.type().fields().data() == type().fields().data();
+    };
+    if (!std::ranges::all_of(arrays_, is_same)) merge_nullability();
     return assemble(std::move(parts_));
   }
 
@@ -97,35 +115,27 @@ class Joiner {
     return {};
   }
 
-  /// Where each array's data buffers or child start in the result, when slices of one array share
-  /// theirs. `size(array)` is how many it has.
-  struct Sharing {
-    std::vector<Array> distinct;
-    std::unordered_map<const Counted*, size_t> starts;
-    size_t total = 0;
-
-    size_t operator()(const Array& array) const {
-      return starts.find(array.data().extras.hold().get())->second;
-    }
-  };
-  template <class Size>
-  Sharing share(Size size) const {
-    Sharing sharing;
-    for (const Array& array : arrays_) {
-      if (!sharing.starts.try_emplace(array.data().extras.hold().get(), sharing.total).second)
-        continue;
-      sharing.distinct.push_back(array);
-      sharing.total = saturating_sum(sharing.total, size(array));
-    }
-    return sharing;
+  /// A function that gives each of the arrays its start.
+  [[nodiscard]] auto start_in(const Sharing& sharing) const {
+    return [&sharing, first = arrays_.data()](const Array& array) {
+      return sharing.starts[static_cast<size_t>(&array - first)];
+    };
   }
 
-  Result<Sharing> join_whole_child(size_t index, size_t offset_width) {
-    Sharing sharing = share([&](const Array& array) { return array.children()[index].length(); });
-    LANEWISE_TRY(check_position(type(), offset_width, sharing.total));
-    LANEWISE_TRY(
-        join_child(sharing.distinct, [&](const Array& array) { return array.children()[index]; }));
-    return sharing;
+  Status join_shared_child(const Sharing& sharing) {
+    return join_child(sharing.distinct, [](const Array& array) { return array.children()[0]; });
+  }
+
+  /// Types that are equal may differ in which fields they say can be null. Any that says so is
+  /// right.
+  void merge_nullability() {
+    std::vector<Field> fields(type().fields().begin(), type().fields().end());
+    for (size_t i = 0; i < fields.size(); ++i) {
+      fields[i].type = parts_.children[i].type();
+      fields[i].nullable = std::ranges::any_of(
+          arrays_, [&](const Array& array) { return array.type().fields()[i].nullable; });
+    }
+    parts_.type = type().with_fields(std::move(fields));
   }
 
   /// The bytes or items that the rows of an array with offsets, or of fixed-size lists, cover.
@@ -158,11 +168,11 @@ class Joiner {
   }
 
   Status join_views() {
-    const Sharing first_buffer = share([](const Array& array) { return array.buffer_count() - 1; });
+    const Sharing sharing = find_sharing(arrays_);
     LANEWISE_LET(views, allocate_slots<ByteView>(parts_.length, pool_));
     parts_.buffers.push_back(views);
     for_each([&](const Array& array, size_t first) {
-      const uint64_t shift = first_buffer(array);
+      const uint64_t shift = start_in(sharing)(array);
       if (shift == 0) {
         std::copy_n(slots<ByteView>(array), array.length(), fresh<ByteView>(views) + first);
         return;
@@ -174,15 +184,17 @@ class Joiner {
       };
       map_values(renumber, array.length(), fresh<Int128>(views) + first, slots<Int128>(array));
     });
-    for (const Array& array : first_buffer.distinct) {
+    for (const Array& array : sharing.distinct) {
       for (size_t i = 1; i < array.buffer_count(); ++i) parts_.buffers.push_back(array.buffer(i));
     }
     return {};
   }
 
   Status join_list_views() {
-    LANEWISE_LET(first_item, join_whole_child(0, slot_width(type())));
-    LANEWISE_TRY(join_slots(std::cref(first_item)));
+    const Sharing sharing = find_sharing(arrays_);
+    LANEWISE_TRY(check_position(type(), slot_width(type()), sharing.total));
+    LANEWISE_TRY(join_shared_child(sharing));
+    LANEWISE_TRY(join_slots(start_in(sharing)));
     return join_slots();
   }
 
@@ -191,19 +203,6 @@ class Joiner {
       LANEWISE_TRY(join_child(arrays_, [&](const Array& array) { return column_of(array, i); }));
     }
     return type().id() == TypeId::kSparseUnion ? join_slots() : Status();
-  }
-
-  /// The rows of a dense union's child from the first that `array` uses to the last.
-  static RowRange used_rows(const Array& array, int8_t id) {
-    const UnionRows rows(array);
-    size_t start = SIZE_MAX;
-    size_t end = 0;
-    for (size_t row = 0; row < array.length(); ++row) {
-      if (rows.type_id(row) != id) continue;
-      start = std::min(start, rows.child_row(row));
-      end = std::max(end, rows.child_row(row) + 1);
-    }
-    return end == 0 ? RowRange{0, 0} : RowRange{start, end - start};
   }
 
   // The offsets into a child must not fall, so slices of one array cannot share theirs.
@@ -216,7 +215,7 @@ class Joiner {
       std::vector<Array> pieces;
       size_t total = 0;
       for_each([&, id = type().type_ids()[field]](const Array& array, size_t first) {
-        const RowRange used = used_rows(array, id);
+        const RowRange used = UnionRows(array).used(id);
         const auto shift = static_cast<uint32_t>(total - used.start);
         for (size_t row = first; row < first + array.length(); ++row)
           offsets[row] += ids[row] == id ? shift : 0;
@@ -231,9 +230,14 @@ class Joiner {
   }
 
   Status join_dictionaries() {
-    LANEWISE_LET(first_value, join_whole_child(0, sizeof(int64_t)));
-    if (first_value.total <= key_count(type()) || first_value.distinct.size() == 1)
-      return join_slots(std::cref(first_value));
+    const Sharing sharing = find_sharing(arrays_);
+    if (sharing.distinct.size() == 1 || type().is_ordered()) {
+      LANEWISE_TRY(check_one_order(sharing.distinct));
+      parts_.children.push_back(arrays_[0].children()[0]);
+      return join_slots();
+    }
+    LANEWISE_TRY(join_shared_child(sharing));
+    if (sharing.total <= key_count(type())) return join_slots(start_in(sharing));
 
     LANEWISE_LET(unified, unify(parts_.children[0], type(), pool_));
     parts_.children[0] = std::move(unified.values);
@@ -241,7 +245,8 @@ class Joiner {
     const size_t width = slot_width(type());
     for_each([&](const Array& array, size_t first) {
       const Positions keys = keys_of(array);
-      const std::span<const uint32_t> new_keys = unified.keys.values().subspan(first_value(array));
+      const std::span<const uint32_t> new_keys =
+          unified.keys.values().subspan(start_in(sharing)(array));
       for (size_t row = 0; row < array.length(); ++row) {
         const uint64_t key =
             array.has_validity() && !array.validity()[row] ? 0 : new_keys[keys[row]];

@@ -63,7 +63,7 @@ class Filter {
     if (layout == Layout::kRunEnds) return filter_runs(values, mask_, pool_);
     // Nearly all of the rows are a few long stretches of bytes.
     if ((layout == Layout::kBytes || layout == Layout::kLargeBytes) &&
-        values.length() - count_ < values.length() / 32) {
+        values.length() - count_ < values.length() / kStretch) {
       LANEWISE_LET(validity, copy_bits(values.validity().bits()));
       return filter_stretches(values, mask_, count_, std::move(validity), pool_);
     }
@@ -102,7 +102,9 @@ class Filter {
     return {};
   }
 
+  /// Rows for each one that is kept, and for each one that is dropped.
   static constexpr size_t kSparse = 12;
+  static constexpr size_t kStretch = 32;
 
   span::BitSpan mask_;
   size_t count_;

@@ -95,9 +95,7 @@ Result<Array> filter_runs(const Array& values, span::BitSpan mask, MemoryPool* p
   });
 
   LANEWISE_LET(run_values, gather(values.children()[1], {out.first(count)}, pool));
-  Array run_ends(Unchecked(), {end_type, count, 0, std::move(ends)});
-  const size_t length = count == 0 ? 0 : Positions(run_ends, end_type.value_type())[count - 1];
-  return assemble({values.type(), length, 0, {}, {}, {std::move(run_ends), std::move(run_values)}});
+  return assemble_runs(values.type(), std::move(ends), std::move(run_values));
 }
 
 }  // namespace lanewise::detail

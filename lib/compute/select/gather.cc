@@ -51,8 +51,11 @@ Result<Array> gather_columns(const Array& values, const Picks& picks, Bitmap val
 
 Result<Array> gather(const Array& values, const Picks& picks, MemoryPool* pool) {
   const Layout layout = values.type().layout();
-  if (values.length() == 0 || layout == Layout::kNull)
-    return make_nulls(values.type(), picks.size(), pool);
+  if (values.length() == 0 || layout == Layout::kNull) {
+    LANEWISE_LET(nulls, make_nulls(values.type(), picks.size(), pool));
+    if (layout == Layout::kDictionary) nulls.data(Unchecked()).extras = values.data().extras;
+    return without_field(std::move(nulls));
+  }
   LANEWISE_LET(validity, gather_validity(values, picks, pool));
   if (selects_by_slots(layout)) {
     return select_slots(
@@ -122,19 +125,18 @@ Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryP
   });
 }
 
-Result<UInt32Array> run_numbers(const Array& array, MemoryPool* pool) {
-  LANEWISE_LET(numbers, allocate_indices(saturating_sum(array.length(), kRangeSlack), pool));
-  Runs(array).for_each([out = writable(numbers).data()](size_t run, RowRange rows) {
+Result<UInt32Array> value_positions(const Array& encoded, MemoryPool* pool) {
+  LANEWISE_TRY(check_indexable(encoded.children().back().length()));
+  if (encoded.type().id() == TypeId::kDictionary) return safe_indices(key_array(encoded), pool);
+  LANEWISE_LET(numbers, allocate_indices(saturating_sum(encoded.length(), kRangeSlack), pool));
+  Runs(encoded).for_each([out = writable(numbers).data()](size_t run, RowRange rows) {
     write_range<0>(out + rows.start, run, rows.size);
   });
-  return std::move(numbers).slice(0, array.length());
+  return std::move(numbers).slice(0, encoded.length());
 }
 
 Result<Array> decode(const Array& encoded, const Array& values, MemoryPool* pool) {
-  LANEWISE_TRY(check_indexable(values.length()));
-  LANEWISE_LET(rows, encoded.type().id() == TypeId::kDictionary
-                         ? safe_indices(key_array(encoded), pool)
-                         : run_numbers(encoded, pool));
+  LANEWISE_LET(rows, value_positions(encoded, pool));
   return gather(values, Picks::of(rows), pool);
 }
 

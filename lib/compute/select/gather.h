@@ -30,8 +30,8 @@ Result<UInt32Array> safe_indices(const Array& indices, MemoryPool* pool);
 /// The same after checking them against `length`.
 Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryPool* pool);
 
-/// The run of each row of a run-end array, whose runs 32 bits can number.
-Result<UInt32Array> run_numbers(const Array& array, MemoryPool* pool);
+/// The key or the run of each row of a dictionary or run-end array, as safe indices.
+Result<UInt32Array> value_positions(const Array& encoded, MemoryPool* pool);
 
 /// The value of each row of a dictionary or run-end array, from its `values` or as many others.
 Result<Array> decode(const Array& encoded, const Array& values, MemoryPool* pool);

@@ -6,6 +6,7 @@
 #include "compute/mask.h"
 #include "compute/select/gather.h"
 #include "compute/select/write_bytes.h"
+#include "lanewise/span/boolean.h"
 
 namespace lanewise::detail {
 namespace {
@@ -89,7 +90,15 @@ Result<Array> gather_lists(const Array& values, const Picks& picks, Bitmap valid
     write_range<1>(next, range.start, range.size);
     next += range.size;
   }
-  LANEWISE_LET(child, gather(items, {item_rows.values().first(total)}, pool));
+  // The items of a null index are nulls, and not copies of the first row's.
+  const bool has_null_items = width == 0 && picks.validity.length() > 0;
+  LANEWISE_LET(item_validity, has_null_items ? Bitmap::filled(total, true, pool) : Bitmap());
+  for (size_t i = 0, size = values.type().fixed_size(); has_null_items && i < picks.size(); ++i) {
+    if (!picks.validity[i])
+      span::fill_bits(item_validity.mutable_bits().subspan(i * size, size), false);
+  }
+  LANEWISE_LET(child,
+               gather(items, {item_rows.values().first(total), std::move(item_validity)}, pool));
   parts.children.push_back(std::move(child));
   parts.validity = std::move(validity);
   return assemble(std::move(parts));
@@ -133,11 +142,12 @@ Result<Array> gather_runs(const Array& values, const Picks& picks, MemoryPool* p
   LANEWISE_TRY(check_position(values.type(), width, picks.size()));
   LANEWISE_LET(ends, Buffer::allocate(picks.size() * width, pool));
 
-  // Many picks repay a table of each row's run.
+  // A binary search costs as much as this many rows of a table of each row's run.
+  constexpr size_t kRowsPerSearch = 16;
   const Runs runs(values);
   LANEWISE_TRY(check_indexable(values.children()[1].length()));
-  const bool has_table = picks.size() >= values.length() / 16;
-  LANEWISE_LET(table, has_table ? run_numbers(values, pool) : UInt32Array());
+  const bool has_table = picks.size() >= values.length() / kRowsPerSearch;
+  LANEWISE_LET(table, has_table ? value_positions(values, pool) : UInt32Array());
   LANEWISE_LET(picked, allocate_indices(picks.size(), pool));
   LANEWISE_LET(valid,
                picks.validity.length() > 0 ? Bitmap::filled(picks.size(), true, pool) : Bitmap());
@@ -158,9 +168,7 @@ Result<Array> gather_runs(const Array& values, const Picks& picks, MemoryPool* p
   }
   LANEWISE_LET(run_values,
                gather(values.children()[1], {out.first(count), valid.slice(0, count)}, pool));
-  Array run_ends(Unchecked(), {end_type, count, 0, std::move(ends)});
-  return assemble(
-      {values.type(), picks.size(), 0, {}, {}, {std::move(run_ends), std::move(run_values)}});
+  return assemble_runs(values.type(), std::move(ends), std::move(run_values));
 }
 
 }  // namespace lanewise::detail

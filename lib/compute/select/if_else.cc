@@ -119,6 +119,7 @@ struct Choice {
 
 /// A literal's row, which has the decoded type, as a row of `type` itself.
 Result<Array> row_of_type(const Array& literal, const DataType& type, MemoryPool* pool) {
+  if (literal.is_null(0)) return literal;
   if (is_bytes(type.id()))
     return make_bytes(type, std::array{std::optional(bytes_at(literal, 0))}, pool);
   if (!is_encoded(type.id())) {
@@ -141,8 +142,8 @@ Result<Array> if_else(const Array& condition, const Operand& if_true, const Oper
                       MemoryPool* pool) {
   LANEWISE_LET(bits, true_bits(condition, condition.length(), pool));
   std::array<SideHolder, 2> holders;
-  LANEWISE_TRY(holders[0].resolve(if_true, otherwise));
-  LANEWISE_TRY(holders[1].resolve(otherwise, if_true));
+  LANEWISE_TRY(holders[0].resolve(if_true, otherwise, pool, LiteralUse::kStored));
+  LANEWISE_TRY(holders[1].resolve(otherwise, if_true, pool, LiteralUse::kStored));
   Choice choice{bits, *holders[0], *holders[1], pool};
 
   const DataType& type = (if_true.array() != nullptr ? if_true : otherwise).array()->type();

@@ -63,7 +63,7 @@ Result<UInt32Array> sort_runs(const SortColumn& column, size_t limit, MemoryPool
   LANEWISE_LET(rows, allocate_indices(limit + kRangeSlack, pool));
   size_t done = 0;
   for (const size_t run : order.values()) {
-    const size_t start = run == 0 ? 0 : runs.end_of(used.start + run - 1);
+    const size_t start = runs.start_of(used.start + run);
     const size_t count = std::min(runs.end_of(used.start + run) - start, limit - done);
     write_range<1>(writable(rows).data() + done, start, count);
     done += count;

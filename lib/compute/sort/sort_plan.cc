@@ -5,6 +5,7 @@
 
 #include "array/rows.h"
 #include "base/errors.h"
+#include "compute/mask.h"
 #include "compute/select/gather.h"
 #include "compute/sort/variable_keys.h"
 #include "lanewise/compute/sort.h"
@@ -33,14 +34,14 @@ Status SortPlan::add(const Array& column, Signs signs) {
     // False is set apart from true just as a null is from a value.
     levels_.push_back({bits_of(column), signs.direction > 0, nullptr, false, index + 2});
   } else {
-    LANEWISE_LET(keys, keys_of(column, signs));
+    LANEWISE_LET(keys, make_keys(column, signs));
     levels_[index].keys = keys_.emplace_back(std::move(keys)).get();
   }
   levels_[index].after_nulls = levels_.size();
   return {};
 }
 
-Result<std::unique_ptr<SortKeys>> SortPlan::keys_of(const Array& column, Signs signs) {
+Result<std::unique_ptr<SortKeys>> SortPlan::make_keys(const Array& column, Signs signs) {
   const DataType& type = column.type();
   if (is_bytes(type.id())) return make_bytes_keys(column);
   if (is_list(type.id())) return list_keys(column, signs);
@@ -51,7 +52,7 @@ Result<std::unique_ptr<SortKeys>> SortPlan::keys_of(const Array& column, Signs s
   LANEWISE_LET(integers,
                is_union(type.id()) ? union_ranks(column, signs) : encoded_ranks(column, signs));
   held_.push_back(integers.buffer(0));
-  return keys_of(integers, signs);
+  return make_keys(integers, signs);
 }
 
 Result<std::unique_ptr<SortKeys>> SortPlan::list_keys(const Array& column, Signs signs) {
@@ -77,29 +78,41 @@ Result<UInt32Array> SortPlan::ascending_ranks(const Array& values, Signs signs) 
 
 Result<Array> SortPlan::encoded_ranks(const Array& column, Signs signs) const {
   const Array& values = column.children().back();
-  if (values.length() / 2 > column.length()) {
-    // Most of the values are not used by this slice.
-    LANEWISE_LET(plain, decode(column, values, pool_));
-    return ascending_ranks(plain, signs);
+  if (values.length() / 2 <= column.length()) {
+    LANEWISE_LET(ranks, ascending_ranks(values, signs));
+    return decode(column, ranks, pool_);
   }
-  LANEWISE_LET(ranks, ascending_ranks(values, signs));
-  return decode(column, ranks, pool_);
+
+  // Most of the values are not used by these rows, so only those that are get a rank.
+
+  LANEWISE_LET(positions, value_positions(column, pool_));
+  LANEWISE_LET(is_used, indices_to_mask(positions, values.length(), pool_));
+  LANEWISE_LET(used, mask_to_indices(is_used, pool_));
+  LANEWISE_LET(used_values, gather(values, Picks::of(used), pool_));
+  LANEWISE_LET(used_ranks, ascending_ranks(used_values, signs));
+  LANEWISE_LET(ranks, allocate_indices(values.length(), pool_));
+  writable(ranks)[0] = 0;  // For the null keys.
+  for (size_t i = 0; i < used.length(); ++i)
+    writable(ranks)[used.values()[i]] = used_ranks.values()[i];
+  return gather(ranks, Picks::of(positions), pool_);
 }
 
 Result<Array> SortPlan::union_ranks(const Array& column, Signs signs) const {
-  const bool is_sparse = column.type().id() == TypeId::kSparseUnion;
+  const UnionRows rows(column);
   std::vector<UInt32Array> ranks;
+  std::vector<size_t> first_rows;
   for (size_t i = 0; i < column.children().size(); ++i) {
+    const RowRange used = rows.used(column.type().type_ids()[i]);
     LANEWISE_LET(of_child,
-                 ascending_ranks(is_sparse ? column_of(column, i) : column.children()[i], signs));
+                 ascending_ranks(column.children()[i].slice(used.start, used.size), signs));
     ranks.push_back(std::move(of_child));
+    first_rows.push_back(used.start);
   }
   LANEWISE_LET(keys, allocate_flat(TypeId::kUInt64, column.length(), false, pool_));
-  const UnionRows rows(column);
   for (size_t row = 0; row < column.length(); ++row) {
     const int8_t id = rows.type_id(row);
-    const uint32_t rank = ranks[static_cast<size_t>(column.type().field_of(id))]
-                              .values()[is_sparse ? row : rows.child_row(row)];
+    const auto field = static_cast<size_t>(column.type().field_of(id));
+    const uint32_t rank = ranks[field].values()[rows.child_row(row) - first_rows[field]];
     fresh<uint64_t>(keys.buffer(0))[row] = uint64_t{static_cast<uint8_t>(id)} << 32 | rank;
   }
   return std::move(keys);

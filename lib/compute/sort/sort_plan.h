@@ -22,7 +22,7 @@ class SortPlan {
   [[nodiscard]] std::span<const SortLevel> levels() const { return levels_; }
 
  private:
-  Result<std::unique_ptr<SortKeys>> keys_of(const Array& column, Signs signs);
+  Result<std::unique_ptr<SortKeys>> make_keys(const Array& column, Signs signs);
   Result<std::unique_ptr<SortKeys>> list_keys(const Array& column, Signs signs);
   // These two give integers in the same ascending order, wherever `column` is not null.
   Result<Array> encoded_ranks(const Array& column, Signs signs) const;

@@ -1,7 +1,7 @@
 #include "compute/sort/variable_keys.h"
 
 #include <algorithm>
-#include <array>
+
 #include <cstring>
 
 #include "array/rows.h"
@@ -17,38 +17,18 @@ size_t common_prefix(std::string_view a, std::string_view b) {
   return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
-[[gnu::noinline]] uint64_t copied_word(std::string_view text) {
-  std::array<char, sizeof(uint64_t)> padded{};
-  text.copy(padded.data(), padded.size());
-  return load<uint64_t>(padded.data());
-}
-
-/// A key is the seven bytes from `depth`, then how many are left, counting up to eight. So "a" is
-/// before "a\0", and tied rows either all end in this key or all go on.
+/// A key is that of the rest of the string from `depth`.
 template <class Bytes>
 class BytesKeys final : public SortKeys {
  public:
   explicit BytesKeys(Bytes bytes) : bytes_(bytes) {}
 
   void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override {
-    const auto write_each = [=, bytes = bytes_](auto row_at) {
-      for (size_t i = 0; i < rows.count; ++i) {
-        std::string_view text = bytes[row_at(i)];
-        text.remove_prefix(depth);
-        // Only a view's first bytes are sure to have a word after them.
-        const bool is_readable =
-            std::same_as<Bytes, ViewBytes> ? depth == 0 || text.size() >= 8 : has_word(bytes, text);
-        const uint64_t word = is_readable ? load<uint64_t>(text.data()) : copied_word(text);
-        const size_t left = std::min(text.size(), kKeyBytes + 1);
-        out[i] = (__builtin_bswap64(word & kLeadingBytes[left] & kLeadingBytes[kKeyBytes]) | left) ^
-                 flip;
-      }
-    };
-    if (rows.items == nullptr) {
-      write_each([&](size_t i) { return rows.first + i; });
-    } else {
-      write_each([&](size_t i) { return rows.items[i] & rows.row_mask; });
-    }
+    const Bytes bytes = bytes_;
+    const size_t done = rows.items == nullptr && depth == 0
+                            ? write_first_keys(bytes, rows.first, rows.count, flip, out)
+                            : 0;
+    for (size_t i = done; i < rows.count; ++i) out[i] = key_of(bytes, bytes[rows[i]], depth) ^ flip;
   }
 
   // Skips the rest of a prefix that all of the rows share.
@@ -72,8 +52,6 @@ class BytesKeys final : public SortKeys {
   }
 
  private:
-  static constexpr size_t kKeyBytes = 7;
-
   Bytes bytes_;
 };
 

@@ -50,8 +50,11 @@ class Sorter {
         place = level.keys != nullptr ? Place{place.level, 0} : Place{place.level + 1};
         continue;
       }
-      if (const size_t wanted = job_.out.size() - range.start; wanted < range.count / 4) {
-        range.count = keep_least(range, place, wanted);
+      if (const size_t wanted = job_.out.size() - range.start;
+          wanted < range.count / kRowsPerWanted) {
+        const size_t kept = keep_least(range, place, wanted);
+        // Dropping rows is a split too, and counts towards the bound on them.
+        if (kept < std::exchange(range.count, kept)) ++nesting;
         range.is_listed = true;
       } else {
         write_keys(rows_of(range), place, range.spare);
@@ -66,6 +69,8 @@ class Sorter {
   }
 
  private:
+  /// With fewer rows than this for each that is wanted, sorting all beats selecting first.
+  static constexpr size_t kRowsPerWanted = 4;
   /// So few rows are quicker to compare than to make keys for.
   static constexpr size_t kFewRows = 3;
   /// Input that keeps splitting off a few rows at a time is left to comparisons, which bounds both
@@ -104,7 +109,7 @@ class Sorter {
     constexpr size_t kFirstRows = 8192;
     constexpr size_t kNextRows = 1024;
     const SortRows rows = rows_of(range);
-    size_t done = std::min(rows.count, std::max(kFirstRows, 4 * wanted));
+    size_t done = std::min(rows.count, std::max(kFirstRows, kRowsPerWanted * wanted));
     write_keys(rows.part(0, done), place, range.spare);
     for (SortRows candidates = rows.part(0, done);;) {
       uint64_t bound = find_bound({range.spare, candidates.count}, wanted);
