@@ -221,8 +221,9 @@ class UnionOrder final : public NestedOrder {
       const int8_t id = left_.type().type_ids()[field];
       Undecided pairs;
       for (size_t i = 0; i < count; ++i) {
-        pairs.add_if((left_rows_.type_id(left[i]) == id) & (right_rows_.type_id(right[i]) == id),
-                     left_rows_.child_row(left[i]), right_rows_.child_row(right[i]), i);
+        pairs.add_if(
+            ((left_rows_.type_id(left[i]) ^ id) | (right_rows_.type_id(right[i]) ^ id)) == 0,
+            left_rows_.child_row(left[i]), right_rows_.child_row(right[i]), i);
       }
       pairs.decide(*fields_[field], out);
     }
