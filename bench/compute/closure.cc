@@ -77,7 +77,7 @@ void add_sweep(Suite& suite) {
                .streams = true});
   suite.sweep({.name = "closure/try_binary",
                .inputs = {small, small},
-               .peer = "add",
+               .peer = "try_add",
                .lanewise = call<Int32Array, Int32Array>(
                    [](auto& x, auto& y) { return try_binary(x, y, kCheckedAdd); }),
                .branchy = true});

@@ -84,7 +84,7 @@ constexpr int sign_of_difference(T left, T right) {
 
 /// -1, 0 or 1 as `left` is less than, equal to or greater than `right`.
 template <FixedWidth T>
-constexpr int compare_values(const T& left, const T& right, FloatOrder floats) {
+int compare_values(const T& left, const T& right, FloatOrder floats) {
   if constexpr (Integer<T>) {
     return sign_of_difference(left, right);
   } else if constexpr (Float<T>) {
@@ -102,13 +102,13 @@ constexpr int compare_values(const T& left, const T& right, FloatOrder floats) {
     return left.days != right.days ? sign_of_difference(left.days, right.days)
                                    : sign_of_difference(left.nanoseconds, right.nanoseconds);
   } else {
-    // Each word outweighs all those below it.
-    size_t word = left.words.size() - 1;
-    int weighted = sign_of_difference(static_cast<int64_t>(left.words[word]),
-                                      static_cast<int64_t>(right.words[word]));
-    while (word-- > 0)
-      weighted = 2 * weighted + sign_of_difference(left.words[word], right.words[word]);
-    return sign_of_difference(weighted, 0);
+    // Compilers compare 128-bit integers without a branch. The high half outweighs the low.
+    constexpr size_t kHigh = sizeof(T) / sizeof(__int128_t) - 1;
+    const int high =
+        sign_of_difference(load<__int128_t>(&left, kHigh), load<__int128_t>(&right, kHigh));
+    if constexpr (kHigh == 0) return high;
+    return sign_of_difference(
+        2 * high + sign_of_difference(load<__uint128_t>(&left), load<__uint128_t>(&right)), 0);
   }
 }
 

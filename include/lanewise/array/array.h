@@ -68,16 +68,20 @@ class Array {
   Array() = default;
   Array(detail::Unchecked /*tag*/, detail::ArrayData&& data) : data_(std::move(data)) {}
   Array(const Array&) = default;
-  // Moving in and out is most of what an in-place kernel on a small batch does.
-  [[gnu::always_inline, gnu::flatten]] Array(Array&& other) noexcept
-      : data_(std::move(other.data_)) {
-    other.forget_rows();
-  }
+  // Moving in and out is most of what an in-place kernel on a small batch does. Compilers will not
+  // inline the implicit moves of `ArrayData`, so these go a member at a time.
+  LANEWISE_INLINE Array(Array&& other) noexcept
+      : data_{std::move(other.data_.type),          std::exchange(other.data_.length, 0),
+              std::exchange(other.data_.offset, 0), std::move(other.data_.values),
+              std::move(other.data_.validity),      std::move(other.data_.extras)} {}
   Array& operator=(const Array& other) { return *this = Array(other); }
-  [[gnu::always_inline, gnu::flatten]] Array& operator=(Array&& other) noexcept {
-    if (this == &other) return *this;
-    data_ = std::move(other.data_);
-    other.forget_rows();
+  [[gnu::flatten]] LANEWISE_INLINE Array& operator=(Array&& other) noexcept {
+    data_.type = std::move(other.data_.type);
+    data_.length = std::exchange(other.data_.length, 0);
+    data_.offset = std::exchange(other.data_.offset, 0);
+    data_.values = std::move(other.data_.values);
+    data_.validity = std::move(other.data_.validity);
+    data_.extras = std::move(other.data_.extras);
     return *this;
   }
 
@@ -145,8 +149,6 @@ class Array {
   [[nodiscard]] detail::ArrayData& data(detail::Unchecked /*tag*/) { return data_; }
 
  private:
-  void forget_rows() { data_.length = data_.offset = 0; }
-
   detail::ArrayData data_;
 };
 

@@ -1,7 +1,6 @@
 // The order of two rows, for every type.
 #pragma once
 
-#include <bit>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -47,10 +46,7 @@ class Comparator {
 
   /// `left[left_row]` against `right[right_row]`. Like `operator[]`, it does not check the rows.
   std::weak_ordering operator()(size_t left_row, size_t right_row) const {
-    // `<=>` would branch, on an answer that is as good as random.
-    static_assert(std::bit_cast<int8_t>(std::weak_ordering::less) == -1 &&
-                  std::bit_cast<int8_t>(std::weak_ordering::greater) == 1);
-    return std::bit_cast<std::weak_ordering>(detail::sign_of(order_->compare(left_row, right_row)));
+    return order_->compare(left_row, right_row) <=> 0;
   }
 
   /// Many pairs, a column at a time: `out[i]` is -1, 0 or 1 as `left[left_rows[i]]` is less than,

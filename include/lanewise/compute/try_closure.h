@@ -31,6 +31,7 @@ void for_each_valid_row(Out& out, Step step) {
       const size_t count = smaller(kWordBits, length - start);
       uint64_t valid = read_mask(validity, start, count);
       if (valid == low_bits(count)) {
+#pragma GCC unroll 4
         for (size_t row = start; row < start + count; ++row) {
           if (!step(row)) return;
         }

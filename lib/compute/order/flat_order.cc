@@ -20,36 +20,37 @@ struct Leaf {
   const RowOrder* on_tie;
 };
 
-/// `rule(left_row, right_row)` is negative, zero or positive. `many(left_rows, right_rows, count,
+/// `rule(left_row, right_row)` is negative, zero or positive. With `kMayTie`, its zeros go on to
+/// `settle`, which is another such rule, and then to `on_tie`. `many(left_rows, right_rows, count,
 /// out)` is a quicker way to do many pairs, and returns false if these are too few for it.
-template <class Rule, class Many>
+template <bool kMayTie, class Rule, class Settle, class Many>
 class FlatOrder final : public RowOrder {
  public:
-  FlatOrder(Rule rule, Many many, const RowOrder* on_tie)
-      : rule_(rule), on_tie_(on_tie), many_(many) {}
+  FlatOrder(Rule rule, Settle settle, Many many, const RowOrder* on_tie)
+      : rule_(rule), settle_(settle), many_(many), on_tie_(on_tie) {}
 
   [[gnu::flatten, nodiscard]] int64_t compare(size_t left, size_t right) const override {
     const int64_t answer = rule_(left, right);
-    // One test, so that no branch depends on the answer alone.
-    return (answer | never_ties_) != 0 ? answer : on_tie_->compare(left, right);
+    return !kMayTie || answer != 0 ? answer : break_tie(left, right);
   }
 
   void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
                     int8_t* out) const override {
-    if (!many_(left, right, count, out)) compare_each(left, right, count, out);
+    if (many_(left, right, count, out)) return;
+    for (size_t i = 0; i < count; ++i) out[i] = sign_of(compare(left[i], right[i]));
   }
 
  private:
-  [[gnu::flatten]] void compare_each(const uint32_t* left, const uint32_t* right, size_t count,
-                                     int8_t* out) const {
-    const Rule rule = rule_;  // A copy, which the stores cannot be feared to change.
-    for (size_t i = 0; i < count; ++i) out[i] = sign_of(rule(left[i], right[i]));
+  // Out of line, so that `compare` saves no registers.
+  [[gnu::noinline, gnu::flatten, nodiscard]] int64_t break_tie(size_t left, size_t right) const {
+    const int64_t answer = settle_(left, right);
+    return answer != 0 || on_tie_ == nullptr ? answer : on_tie_->compare(left, right);
   }
 
   Rule rule_;
-  const RowOrder* on_tie_;
-  int64_t never_ties_ = on_tie_ == nullptr ? 1 : 0;
+  Settle settle_;
   Many many_;
+  const RowOrder* on_tie_;
 };
 
 /// The `many` of strings.
@@ -94,14 +95,28 @@ struct ManyBytes {
   }
 };
 
+/// For values that their first comparison settles.
+struct Settled {
+  int64_t operator()(size_t /*left*/, size_t /*right*/) const { return 0; }
+};
+
 /// Adds the direction and the nulls to `values(left_row, right_row)`, which gives a difference in
-/// ascending order, and with `kReadsNulls` may be given the slots under nulls.
-template <bool kReadsNulls, class Values, class Many>
-OrderPointer order_by(const Leaf& leaf, Values values, Many many) {
-  const auto order_of = [&]<class Rule>(Rule rule) {
-    return OrderPointer(new FlatOrder<Rule, Many>(rule, many, leaf.on_tie));
-  };
+/// ascending order, and with `kReadsNulls` may be given the slots under nulls. `rest` settles its
+/// zeros.
+template <bool kReadsNulls, class Values, class Rest, class Many>
+OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
   const int64_t direction = leaf.signs.direction;
+  const ValidBits a(leaf.left);
+  const ValidBits b(leaf.right);
+  const auto settle = [=](size_t i, size_t j) { return a[i] && b[j] ? rest(i, j) * direction : 0; };
+  const auto order_of = [&]<class Rule>(Rule rule) {
+    if constexpr (std::same_as<Rest, Settled>) {
+      if (leaf.on_tie == nullptr)
+        return OrderPointer(new FlatOrder<false, Rule, Settled, Many>(rule, {}, many, nullptr));
+    }
+    return OrderPointer(
+        new FlatOrder<true, Rule, decltype(settle), Many>(rule, settle, many, leaf.on_tie));
+  };
   if (!leaf.left.has_validity() && !leaf.right.has_validity()) {
     return order_of([=](size_t i, size_t j) { return values(i, j) * direction; });
   }
@@ -109,7 +124,7 @@ OrderPointer order_by(const Leaf& leaf, Values values, Many many) {
   const std::array<int64_t, 4> weights{0, 0, 0, direction};
   const std::array<int64_t, 4> of_nulls{0, leaf.signs.of_nulls(true, false),
                                         leaf.signs.of_nulls(false, true), 0};
-  return order_of([=, a = ValidBits(leaf.left), b = ValidBits(leaf.right)](size_t i, size_t j) {
+  return order_of([=](size_t i, size_t j) {
     const size_t valid = a.bit(i) + 2 * b.bit(j);
     if (!kReadsNulls && valid != 3) return of_nulls[valid];
     return values(i, j) * weights[valid] + of_nulls[valid];
@@ -136,7 +151,7 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
         [a = ValidBits(bits_of(left)), b = ValidBits(bits_of(right))](size_t i, size_t j) {
           return static_cast<int64_t>(a.bit(i) - b.bit(j));
         },
-        [](auto... /*pairs*/) { return false; });
+        Settled(), [](auto... /*pairs*/) { return false; });
   }
   if (left.type().layout() == Layout::kPrimitive) {
     return visit(left.type().value_type(), [&]<class T>() {
@@ -145,15 +160,22 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
           [a = slots<T>(left), b = slots<T>(right), floats = signs.floats](size_t i, size_t j) {
             return difference(a[i], b[j], floats);
           },
-          GatheredOrder(left, right, signs));
+          Settled(), GatheredOrder(left, right, signs));
     });
   }
   return visit_bytes(left, [&]<class Left>(Left a) {
     return visit_bytes(right, [&]<class Right>(Right b) {
-      constexpr bool kReadsNulls =
-          !std::same_as<Left, ViewBytes> && !std::same_as<Right, ViewBytes>;
+      // Only a view against another layout is followed for its head.
+      constexpr bool kReadsNulls = std::same_as<Left, ViewBytes> == std::same_as<Right, ViewBytes>;
       return order_by<kReadsNulls>(
-          leaf, [a, b](size_t i, size_t j) -> int64_t { return compare_bytes(a, i, b, j); },
+          leaf,
+          [a, b](size_t i, size_t j) -> int64_t {
+            const auto [x, y] = heads_of(a, i, b, j);
+            return sign_of_difference(x, y);
+          },
+          [a, b](size_t i, size_t j) -> int64_t {
+            return tied_text(a, i).compare(tied_text(b, j));
+          },
           ManyBytes<Left, Right>{a, b, ValidBits(left), ValidBits(right), signs});
     });
   });

@@ -40,6 +40,13 @@ pub fn find(operation: &str) -> Option<Binder> {
                 binary_mut(x, &y, add_mixed).map_err(shared)?
             })
         },
+        "try_add" => |mut r| {
+            let [x, y] = r.take()?;
+            let (x, y): (Int32Array, Int32Array) = (x.typed()?, y.typed()?);
+            call::<Int32Array>(move || {
+                arrow_arith::arity::try_binary(&x, &y, arrow_array::ArrowNativeTypeOp::add_checked)
+            })
+        },
         "halve_if_even" => |mut r| {
             let [x] = r.take()?;
             let x: UInt32Array = x.typed()?;
