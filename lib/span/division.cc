@@ -33,6 +33,11 @@ HWY_INLINE Mask<T> has_no_quotient(Vec<T> a, Vec<T> b) {
   return is_zero<T>(hn::IfThenZeroElse(overflows<T>(a, b), b));
 }
 
+template <Integer T>
+HWY_INLINE Vec<T> with_sign_of(Vec<T> sign, Vec<T> size) {
+  return hn::MaskedSubOr(size, is_negative<T>(sign), splat<T>(0), size);
+}
+
 /// `a / b` for 8- and 16-bit values that fill the lanes of `T` or have been widened to them. The
 /// even and the odd lanes are widened where they are: Highway's way moves them between halves of
 /// the vector, which is slower.
@@ -53,12 +58,40 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
   }
 }
 
+/// `a / b` for 64 bits, from a reciprocal that errs low by 2^-50, more than all roundings together.
+/// A first estimate leaves a quotient of 16 bits at most, and a second is short by one at most.
+template <Integer T>
+HWY_INLINE Vec<T> divide_wide(Vec<T> signed_a, Vec<T> signed_b) {
+  using Words = Vec<uint64_t>;
+  const Tag<double> d;
+  const Words a = as<uint64_t>(wrapping_abs<T>(signed_a));
+  const Words b = as<uint64_t>(wrapping_abs<T>(signed_b));
+  const Vec<double> reciprocal = hn::Div(splat<double>(1 - 0x1p-50), hn::ConvertTo(d, b));
+  const auto estimate = [&](Words rest) LANEWISE_LAMBDA {
+    return as<uint64_t>(hn::ConvertTo(Tag<int64_t>(), hn::Mul(hn::ConvertTo(d, rest), reciprocal)));
+  };
+  const Words first = estimate(a);
+  const Words rest = hn::Sub(a, hn::Mul(first, b));
+  const Words second = estimate(rest);
+  const Words sum = hn::Add(first, second);
+  const Words q =
+      hn::MaskedAddOr(sum, hn::Ge(hn::Sub(rest, hn::Mul(second, b)), b), sum, splat<uint64_t>(1));
+  if constexpr (std::is_signed_v<T>) {
+    return with_sign_of<T>(hn::Xor(signed_a, signed_b), as<T>(q));
+  } else {
+    // Only a divisor of 1 gives a quotient that the signed estimate cannot hold.
+    return hn::IfThenElse(hn::Eq(b, splat<T>(1)), a, q);
+  }
+}
+
 /// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
   const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
   if constexpr (sizeof(T) < 4 && !kIsScalar) {
     return hn::IfThenZeroElse(is_zero<T>(b), divide_small<T>(a, safe));
+  } else if constexpr (sizeof(T) == 8 && !kIsScalar && !HWY_HAVE_SCALABLE) {
+    return hn::IfThenZeroElse(is_zero<T>(b), divide_wide<T>(a, safe));
   } else {
     return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
   }
@@ -70,8 +103,8 @@ HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
   const Vec<Unsigned> high =
       hn::MulHigh(as<Unsigned>(wrapping_abs<T>(a)), splat<Unsigned>(reciprocal.multiplier));
   if constexpr (std::is_signed_v<T>) {
-    const Vec<T> size = as<T>(hn::ShiftRightSame(high, reciprocal.shift));
-    return hn::MaskedSubOr(size, is_negative<T>(hn::Xor(a, splat<T>(divisor))), splat<T>(0), size);
+    return with_sign_of<T>(hn::Xor(a, splat<T>(divisor)),
+                           as<T>(hn::ShiftRightSame(high, reciprocal.shift)));
   } else {
     // (a + high) / 2, without the carry that the sum would lose.
     return hn::ShiftRightSame(hn::Add(high, hn::ShiftRight<1>(hn::Sub(a, high))), reciprocal.shift);

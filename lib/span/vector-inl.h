@@ -78,7 +78,20 @@ HWY_INLINE uint64_t bits_of(D d, hn::Mask<D> mask) {
 /// The lanes whose bits are set. Higher bits are ignored.
 template <class D>
 HWY_INLINE hn::Mask<D> mask_of(D d, uint64_t bits) {
-  if constexpr (HWY_HAVE_SCALABLE) bits &= low_bits(hn::Lanes(d));
+#if HWY_HAVE_SCALABLE
+  if constexpr (sizeof(hn::TFromD<D>) == 1) {
+    // Highway reads a whole predicate register here: up to 32 bytes, and GCC misses the aliasing.
+    const hn::RebindToUnsigned<D> du;
+    const auto lanes = hn::Iota(du, 0);
+    const auto word =
+        hn::BitCast(du, hn::Set(hn::Repartition<uint32_t, D>(), static_cast<uint32_t>(bits)));
+    const auto own_byte =
+        hn::TableLookupBytes(word, hn::And(hn::ShiftRight<3>(lanes), hn::Set(du, 3)));
+    const auto own_bit = hn::Shl(hn::Set(du, 1), hn::And(lanes, hn::Set(du, 7)));
+    return hn::TestBit(own_byte, hn::IfThenElseZero(hn::FirstN(du, hn::Lanes(du)), own_bit));
+  }
+  bits &= low_bits(hn::Lanes(d));
+#endif
   return hn::LoadMaskBits(d, bytes_of(&bits));
 }
 
