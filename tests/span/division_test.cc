@@ -1,0 +1,53 @@
+// Quotients come from estimates, which are most likely to be off beside an exact multiple.
+#include <bit>
+#include <vector>
+
+#include "lanewise/span/arithmetic.h"
+#include "support/expect.h"
+#include "support/random.h"
+
+namespace lanewise::test {
+namespace {
+
+/// Of any size, and often all ones or beside a power of two.
+template <class T>
+T any_size(Random& random) {
+  uint64_t bits = random.one_in(4) ? UINT64_MAX : random.next();
+  bits >>= random.below(64);
+  if (random.one_in(4)) bits = std::bit_floor(bits) + random.below(3) - 1;
+  return static_cast<T>(random.one_in(3) ? 0 - bits : bits);
+}
+
+template <class T>
+void check_beside_multiples() {
+  constexpr size_t kRows = 64;
+  Random random(sizeof(T));
+  for (size_t round = 0; round < scaled(400); ++round) {
+    const T divisor = any_size<T>(random);
+    if (divisor == 0 || (std::is_signed_v<T> && divisor == T(-1))) continue;
+    std::vector<T> dividends;
+    std::vector<T> expected;
+    while (dividends.size() < kRows) {
+      const auto multiple = static_cast<uint64_t>(any_size<T>(random) / divisor * divisor);
+      dividends.push_back(static_cast<T>(multiple + random.below(3) - 1));
+      expected.push_back(static_cast<T>(dividends.back() / divisor));
+    }
+    std::vector<T> out(kRows);
+    ASSERT_TRUE(span::div(dividends, divisor, out));
+    ASSERT_EQ(out, expected) << "by the scalar " << +divisor;
+    ASSERT_TRUE(span::div(dividends, std::vector<T>(kRows, divisor), out));
+    ASSERT_EQ(out, expected) << "by a column of " << +divisor;
+  }
+}
+
+TARGET_TEST(Division, IsExactBesideMultiples) {
+  check_beside_multiples<int16_t>();
+  check_beside_multiples<uint16_t>();
+  check_beside_multiples<int32_t>();
+  check_beside_multiples<uint32_t>();
+  check_beside_multiples<int64_t>();
+  check_beside_multiples<uint64_t>();
+}
+
+}  // namespace
+}  // namespace lanewise::test
