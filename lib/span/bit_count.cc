@@ -57,14 +57,15 @@ size_t count_set(const span::BitSpan& bits, const span::BitSpan& validity) {
   return at_edges + hn::ReduceSum(WordTag(), total);
 }
 
-template <bool kValue>
+template <bool kValue, bool kNullable>
 bool has_bit(const span::BitSpan& bits, const span::BitSpan& validity) {
   const auto has_none = [&](auto step) LANEWISE_LAMBDA {
     const auto either = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Or(a, b); };
     bool none = true;
-    read_valid<!kValue>(step, bits, validity, [&](auto... v) LANEWISE_LAMBDA {
-      none = hn::AllTrue(WordTag(), hn::Eq(merge(either, v...), splat<uint64_t>(0)));
-    });
+    read_valid<!kValue>(
+        step, bits, kNullable ? validity : span::BitSpan(), [&](auto... v) LANEWISE_LAMBDA {
+          none = hn::AllTrue(WordTag(), hn::Eq(merge(either, v...), splat<uint64_t>(0)));
+        });
     return none;
   };
   return !walk_bits(bits.offset, bits.length, has_none, has_none);
@@ -83,8 +84,11 @@ size_t count_set(const span::BitSpan& bits, const span::BitSpan& validity) {
 }
 
 bool has_bit(bool value, const span::BitSpan& bits, const span::BitSpan& validity) {
-  return (value ? LANEWISE_DISPATCH(has_bit<true>) : LANEWISE_DISPATCH(has_bit<false>))(bits,
-                                                                                        validity);
+  const auto kernel = [&]<bool kValue>() {
+    return validity.data == nullptr ? &LANEWISE_DISPATCH(has_bit<kValue, false>)
+                                    : &LANEWISE_DISPATCH(has_bit<kValue, true>);
+  };
+  return (value ? kernel.operator()<true>() : kernel.operator()<false>())(bits, validity);
 }
 
 }  // namespace lanewise::detail

@@ -57,108 +57,151 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
       out);
 }
 
-/// Rows for each set bit, from which a mask has mostly zero words, and rarely three bits in a word.
-inline constexpr size_t kNearlyEmpty = 512;
-inline constexpr size_t kSparse = 48;
-/// Up to this many 16-byte rows of a word are quicker to walk than to compress.
-inline constexpr size_t kWideRowsToWalk = 24;
-
-/// Copies the rows that `mask` selects to `out`, which has room for `capacity` of them, and returns
-/// how many there were. If they do not fit it stops, and returns more than `capacity`.
+/// Copies the rows that a mask selects to `out`, which has room for `capacity` of them.
 ///
 /// `source.one(row)` is a value of `T`. If `T` fits a lane, `source.vector(row)` is a vector of
 /// them, and `source.pick<vectors>(row, positions)` has those at the positions after `row`.
 template <class T, class Source>
-HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_t* out,
-                                size_t capacity) {
-  const size_t length = mask.length;
-  size_t kept = 0;
-  const auto walk = [&](size_t start, uint64_t word) LANEWISE_LAMBDA {
-    for (; word != 0; word &= word - 1)
-      store<T>(out, kept++, source.one(start + static_cast<size_t>(std::countr_zero(word))));
-  };
+class Compressor {
+ public:
+  HWY_INLINE Compressor(Source source, const span::BitSpan& mask, uint8_t* out, size_t capacity)
+      : source_(source), mask_(mask), words_(mask, 0), out_(out), capacity_(capacity) {}
 
-  const WordReader words(mask, 0);
-  size_t start = 0;
-  // `capacity` is usually the count itself, and so tells how dense the mask is. If nearly all words
-  // are zero, skipping them is well predicted. A little above that, any branch is a coin toss.
-  if (capacity >= length / kNearlyEmpty && capacity < length / kSparse) {
-    // Two rows of each word are written whether or not they are there, and counted if they are.
-    for (; start + kWordBits <= length && kept + 2 <= capacity; start += kWordBits) {
-      const uint64_t word = words[start / kWordBits];
-      const auto count = static_cast<size_t>(std::popcount(word));
-      if (count > 2) [[unlikely]] {
-        if (kept + count > capacity) return kept + count;
-        walk(start, word);
-        continue;
-      }
-      const T first = source.one(start + static_cast<size_t>(std::countr_zero(word)) % kWordBits);
-      const T second =
-          source.one(start + static_cast<size_t>(std::countr_zero(word & (word - 1))) % kWordBits);
-      store(out, kept, first);
-      store(out, kept + 1, second);
-      kept += count;
+  /// Returns how many rows there were. If they do not fit it stops, and returns more than
+  /// `capacity`.
+  HWY_INLINE size_t run() {
+    // `capacity` is usually the count itself, and so tells how dense the mask is.
+    size_t start = capacity_ < mask_.length / kSparse ? skip_zero_words() : pick_few_rows();
+    for (; start + kWordBits <= mask_.length; start += kWordBits) {
+      const uint64_t word = words_[start / kWordBits];
+      if (!write_vectors(start, word) && !copy(start, word)) return capacity_ + 1;
     }
-  } else if constexpr (kCanPick<T>) {
-    constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
-    const size_t end = capacity >= length / kNearlyEmpty ? length / kWordBits : 0;
-    size_t index = 0;
-    HWY_UNROLL(2)
-    for (; index < end && kept + kLanes <= capacity; ++index) {
-      const uint64_t word = words[index];
-      const auto count = static_cast<size_t>(std::popcount(word));
-      if (count > kLanes) break;
-      pick_rows<T>(source, index * kWordBits, word, out + kept * sizeof(T));
-      kept += count;
-    }
-    start = index * kWordBits;
+    const uint64_t last = start < mask_.length ? read_bits(mask_, start, mask_.length - start) : 0;
+    return copy(start, last) ? kept_ : capacity_ + 1;
   }
-  for (; start + kWordBits <= length; start += kWordBits) {
-    const uint64_t word = words[start / kWordBits];
-    const auto count = static_cast<size_t>(std::popcount(word));
+
+ private:
+  /// Rows for each set bit, from which a word rarely has three.
+  static constexpr size_t kSparse = 48;
+  /// Up to this many 16-byte rows of a word are quicker to walk than to compress.
+  static constexpr size_t kWideRowsToWalk = 24;
+
+  static HWY_INLINE size_t count_of(uint64_t word) {
+    return static_cast<size_t>(std::popcount(word));
+  }
+  static HWY_INLINE size_t lowest_of(uint64_t word) {
+    return static_cast<size_t>(std::countr_zero(word));
+  }
+  [[nodiscard]] HWY_INLINE bool has_room(size_t rows) const { return kept_ + rows <= capacity_; }
+  [[nodiscard]] HWY_INLINE uint8_t* next(size_t skipped = 0) const {
+    return out_ + (kept_ + skipped) * sizeof(T);
+  }
+
+  /// Writes exactly the rows of `word`, if they fit.
+  HWY_INLINE bool copy(size_t start, uint64_t word) {
+    if (!has_room(count_of(word))) return false;
+    if (word == ~uint64_t{0}) {
+      source_.copy_block(start, next());
+      kept_ += kWordBits;
+      return true;
+    }
+    for (; word != 0; word &= word - 1)
+      store<T>(out_, kept_++, source_.one(start + lowest_of(word)));
+    return true;
+  }
+
+  /// Writes the rows of `word` as whole vectors, if that is worth it and they fit.
+  HWY_INLINE bool write_vectors([[maybe_unused]] size_t start, uint64_t word) {
+    [[maybe_unused]] const size_t count = count_of(word);
     if constexpr (sizeof(T) <= 8 && !kIsScalar) {
       const Tag<T> d;
       // A compress costs about as much as walking two set bits, and a walk ends in a misprediction.
       const bool is_dense = count > 0 && 2 * count + 6 > kWordBits / hn::Lanes(d);
-      if (is_dense && (count < kWordBits || kHasMaskRegisters) &&
-          kept + count + hn::Lanes(d) <= capacity) [[likely]] {
-        for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-          const size_t before = kept + static_cast<size_t>(std::popcount(word & low_bits(lane)));
-          compress_store(d, source.vector(start + lane), word >> lane, out + before * sizeof(T));
-        });
-        kept += count;
-        continue;
-      }
-    }
-    if constexpr (sizeof(T) == 16 && kHasMaskRegisters) {
+      if (!is_dense || (count == kWordBits && !kHasMaskRegisters) ||
+          !has_room(count + hn::Lanes(d))) [[unlikely]]
+        return false;
+      for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+        compress_store(d, source_.vector(start + lane), word >> lane,
+                       next(count_of(word & low_bits(lane))));
+      });
+      kept_ += count;
+      return true;
+    } else if constexpr (sizeof(T) == 16 && kHasMaskRegisters) {
       // As pairs of words, with each bit of the mask doubled.
       static constexpr std::array<uint8_t, 16> kDoubled{0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33,
                                                         0x3C, 0x3F, 0xC0, 0xC3, 0xCC, 0xCF,
                                                         0xF0, 0xF3, 0xFC, 0xFF};
-      if (count > kWideRowsToWalk && count < kWordBits && kept + count + 4 <= capacity) {
-        const Tag<uint64_t> d;
-        HWY_UNROLL(4)
-        for (size_t row = 0; row < kWordBits; row += 4) {
-          const uint64_t bits = (word >> row) & 15;
-          compress_store(d, load_vector(d, source.data + (start + row) * sizeof(T)), kDoubled[bits],
-                         out + kept * sizeof(T));
-          kept += static_cast<size_t>(std::popcount(bits));
-        }
-        continue;
+      if (count <= kWideRowsToWalk || count == kWordBits || !has_room(count + 4)) return false;
+      const Tag<uint64_t> d;
+      HWY_UNROLL(4)
+      for (size_t row = 0; row < kWordBits; row += 4) {
+        const uint64_t bits = (word >> row) & 15;
+        compress_store(d, load_vector(d, source_.data + (start + row) * sizeof(T)), kDoubled[bits],
+                       next());
+        kept_ += count_of(bits);
       }
-    }
-    if (kept + count > capacity) return kept + count;
-    if (count == kWordBits) {
-      source.copy_block(start, out + kept * sizeof(T));
-      kept += count;
+      return true;
     } else {
-      walk(start, word);
+      return false;
     }
   }
-  const uint64_t last = start < length ? read_bits(mask, start, length - start) : 0;
-  if (kept + static_cast<size_t>(std::popcount(last)) > capacity) return capacity + 1;
-  walk(start, last);
-  return kept;
+
+  /// Does a sparse mask as far as it can, and returns the row that it reached. Any branch on a word
+  /// would be a coin toss, so vectors find the words that may have a bit, and two rows of each are
+  /// written whether or not they are there.
+  HWY_INLINE size_t skip_zero_words() {
+    const Tag<uint64_t> d;
+    size_t first = 0;
+    for (; (first + kWordBits) * kWordBits <= mask_.length; first += kWordBits) {
+      const uint8_t* bytes = mask_.data + mask_.offset / 8 + first * sizeof(uint64_t);
+      const uint8_t* next_bytes = bytes + (mask_.offset % 8 != 0 ? 1 : 0);
+      uint64_t found = word_where(d, [&](size_t i) LANEWISE_LAMBDA {
+        return hn::Ne(hn::Or(load_vector(d, bytes, i), load_vector(d, next_bytes, i)), hn::Zero(d));
+      });
+      for (; found != 0; found &= found - 1) {
+        const size_t start = (first + lowest_of(found)) * kWordBits;
+        const uint64_t word = words_[start / kWordBits];
+        if (count_of(word) > 2 || !has_room(2)) [[unlikely]] {
+          if (!copy(start, word)) return start;
+          continue;
+        }
+        const T lowest = source_.one(start + lowest_of(word) % kWordBits);
+        const T highest = source_.one(start + static_cast<size_t>(std::bit_width(word | 1)) - 1);
+        store(next(), 0, lowest);
+        store(next(), 1, highest);
+        kept_ += count_of(word);
+      }
+    }
+    return first * kWordBits;
+  }
+
+  /// Does words for as long as one vector holds their rows, and returns the row that it reached.
+  HWY_INLINE size_t pick_few_rows() {
+    size_t index = 0;
+    if constexpr (kCanPick<T>) {
+      constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
+      for (; index < mask_.length / kWordBits && has_room(kLanes); ++index) {
+        const uint64_t word = words_[index];
+        if (count_of(word) > kLanes) break;
+        pick_rows<T>(source_, index * kWordBits, word, next());
+        kept_ += count_of(word);
+      }
+    }
+    return index * kWordBits;
+  }
+
+  Source source_;
+  span::BitSpan mask_;
+  WordReader words_;
+  uint8_t* out_;
+  size_t capacity_;
+  size_t kept_ = 0;
+};
+
+template <class T, class Source>
+HWY_INLINE size_t compress_rows(Source source, const span::BitSpan& mask, uint8_t* out,
+                                size_t capacity) {
+  return Compressor<T, Source>(source, mask, out, capacity).run();
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE

@@ -27,6 +27,8 @@ void equal_sizes(const std::array<BlockInput, 4>& blocks, const WordSink& sink) 
   });
 }
 
+constexpr size_t kPrefetchBytes = 2048;
+
 /// `memcmp`. Where loads can be masked, up to a vector of bytes takes no call and no branch.
 HWY_INLINE int compare_memory(const uint8_t* left, const uint8_t* right, size_t size) {
   const Tag<uint8_t> d;
@@ -52,6 +54,9 @@ void order_ranges(ByteRanges left, ByteRanges right, int64_t least, uint64_t fli
       const size_t b = load<Offset>(right.offsets, row & right.row_mask);
       const size_t a_size = load<Offset>(left.offsets, row + 1) - a;
       const size_t b_size = load<Offset>(right.offsets, (row & right.row_mask) + 1) - b;
+      // Masked loads do not train the hardware's prefetcher.
+      __builtin_prefetch(left.data + smaller(a + kPrefetchBytes, left.size));
+      __builtin_prefetch(right.data + smaller(b + kPrefetchBytes, right.size));
       const int64_t by_bytes =
           compare_memory(left.data + a, right.data + b, smaller(a_size, b_size));
       const int64_t answer = by_bytes != 0 ? by_bytes : static_cast<int64_t>(a_size - b_size);

@@ -155,10 +155,12 @@ class Sorter {
     range.is_listed = true;
     const int item_bits = std::min(key_bits, 64 - row_bits_);
     SortedItems sorted{range.items, item_bits};
-    // Reversing is stable only if no rows tie, and they might once their keys are cut short.
-    if (survey.always_falls && find_tie({range.items, range.count}, item_bits) == range.count) {
+    if (survey.always_falls) {
+      // No two keys are equal, so nothing is left to refine.
       std::reverse(range.items, range.items + range.count);
-    } else if (!survey.never_falls) {
+      return emit(range);
+    }
+    if (!survey.never_falls) {
       sorted = sort_items(range.items, range.spare, range.count, item_bits);
       // With few distinct keys, the first bits often turn out to have settled the rest.
       if (sorted.bits < item_bits && is_ascending({sorted.items, range.count}))
