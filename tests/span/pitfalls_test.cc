@@ -3,6 +3,7 @@
 #include <numeric>
 #include <vector>
 
+#include "../../lib/base/cpu_traits.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/compare.h"
 #include "lanewise/span/selection.h"
@@ -62,6 +63,20 @@ TARGET_TEST(SpanPitfall, FilteringBitsWithAndWithoutPext) {
   const uint8_t mask = 0xF0;
   Bitmap out = bitmap("0010");
   EXPECT_EQ(must(span::filter_bits({&validity, 0, 8}, {&mask, 0, 8}, out.mutable_bits())), 4U);
+  EXPECT_EQ(to_string(out), "1101");
+}
+
+TARGET_TEST(SpanPitfall, NoPextBeforeZen3) {
+  EXPECT_TRUE(detail::microcodes_pext("AuthenticAMD", 0x17));
+  EXPECT_TRUE(detail::microcodes_pext("HygonGenuine", 0x18));
+  EXPECT_FALSE(detail::microcodes_pext("AuthenticAMD", 0x19));
+  EXPECT_FALSE(detail::microcodes_pext("GenuineIntel", 6));
+
+  // As such a CPU runs the targets that have the instruction.
+  const uint8_t validity = 0xB6;
+  const uint8_t mask = 0xF0;
+  Bitmap out = bitmap("0010");
+  detail::filter_bits({&validity, 0, 8}, {&mask, 0, 8}, out.mutable_bits(), false);
   EXPECT_EQ(to_string(out), "1101");
 }
 
