@@ -67,38 +67,42 @@ void order_ranges(ByteRanges left, ByteRanges right, int64_t least, uint64_t fli
 }
 
 // `memcmp` would branch on the size, which is as good as random.
-template <class Offset>
+template <class Offset, bool kScalar>
 void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
-                  std::span<const uint32_t> rows, uint8_t* equal) {
+                  std::span<const uint32_t> rows, uint64_t* equal) {
   const hn::CappedTag<uint8_t, kShortRangeBytes> d;
+  const auto start_of = [&](const ByteRanges& side, size_t row) LANEWISE_LAMBDA {
+    return load<Offset>(side.offsets, row) * item_width;
+  };
   // Rows that lie far apart, or are long, each miss the cache; a short loop has many more in
   // flight.
-  const size_t extent =
-      load<Offset>(left.offsets, rows.back()) - load<Offset>(left.offsets, rows.front());
-  if (extent * item_width > 64 * rows.size()) {
+  if (start_of(left, rows.back()) - start_of(left, rows.front()) > 64 * rows.size()) {
     for (const uint32_t row : rows) {
-      __builtin_prefetch(left.data + load<Offset>(left.offsets, row) * item_width);
-      if (right.row_mask != 0)
-        __builtin_prefetch(right.data + load<Offset>(right.offsets, row) * item_width);
+      __builtin_prefetch(left.data + start_of(left, row));
+      if (!kScalar) __builtin_prefetch(right.data + start_of(right, row));
     }
   }
+  const size_t scalar_size = kScalar ? load<Offset>(right.offsets, 1) : 0;
   for (const uint32_t row : rows) {
-    const size_t a = load<Offset>(left.offsets, row) * item_width;
-    const size_t b = load<Offset>(right.offsets, row & right.row_mask) * item_width;
-    const size_t size = load<Offset>(left.offsets, row + 1) * item_width - a;
+    const size_t a = start_of(left, row);
+    const size_t b = kScalar ? 0 : start_of(right, row);
+    const size_t size = kScalar ? scalar_size : start_of(left, row + 1) - a;
+    uint64_t differences = 0;
     if (!kIsScalar && size <= kShortRangeBytes && a + kShortRangeBytes <= left.size &&
-        b + kShortRangeBytes <= right.size) [[likely]] {
-      uint64_t differences = 0;
+        (kScalar || b + kShortRangeBytes <= right.size)) [[likely]] {
       HWY_UNROLL(2)
       for (size_t i = 0; i < kShortRangeBytes; i += hn::Lanes(d)) {
         differences |=
             bits_of(d, hn::Ne(hn::LoadU(d, left.data + a + i), hn::LoadU(d, right.data + b + i)))
             << i;
       }
-      equal[row] = (differences & ((uint64_t{1} << size) - 1)) == 0 ? 1 : 0;
+      differences &= (uint64_t{1} << size) - 1;
     } else {
-      equal[row] = std::memcmp(left.data + a, right.data + b, size) == 0 ? 1 : 0;
+      differences = static_cast<uint32_t>(std::memcmp(left.data + a, right.data + b, size));
     }
+    // Against a scalar, rows of the right size are usually nearly all unequal, or nearly all equal.
+    if (!kScalar || differences == 0)
+      equal[row / kWordBits] |= static_cast<uint64_t>(differences == 0) << row % kWordBits;
   }
 }
 
@@ -170,9 +174,13 @@ void equal_sizes(size_t width, Sizes left, Sizes right, BitSink sink) {
 }
 
 void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left,
-                  const ByteRanges& right, std::span<const uint32_t> rows, uint8_t* equal) {
-  const auto kernel = offset_width == sizeof(int32_t) ? &LANEWISE_DISPATCH(equal_ranges<uint32_t>)
-                                                      : &LANEWISE_DISPATCH(equal_ranges<uint64_t>);
+                  const ByteRanges& right, std::span<const uint32_t> rows, uint64_t* equal) {
+  const auto kernel_for = [&]<class Offset>() {
+    return right.row_mask == 0 ? &LANEWISE_DISPATCH(equal_ranges<Offset, true>)
+                               : &LANEWISE_DISPATCH(equal_ranges<Offset, false>);
+  };
+  const auto kernel = offset_width == sizeof(int32_t) ? kernel_for.operator()<uint32_t>()
+                                                      : kernel_for.operator()<uint64_t>();
   kernel(item_width, left, right, rows, equal);
 }
 

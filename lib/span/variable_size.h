@@ -28,9 +28,10 @@ struct ByteRanges {
   size_t size;
 };
 
-/// Sets `equal[row]` to whether the bytes are equal, for rows whose sizes are known to be.
+/// Sets the bit in `equal` of each of `rows` whose bytes are equal. Their sizes are known to be. A
+/// scalar's offsets count bytes, and at least `kShortRangeBytes` of it may be read.
 void equal_ranges(size_t offset_width, size_t item_width, const ByteRanges& left,
-                  const ByteRanges& right, std::span<const uint32_t> rows, uint8_t* equal);
+                  const ByteRanges& right, std::span<const uint32_t> rows, uint64_t* equal);
 
 /// Narrows `mask` to the strings for which `left op right` holds, reading all of each. For strings
 /// whose first bytes do not settle it. `left` is no scalar.

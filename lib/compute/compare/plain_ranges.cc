@@ -87,10 +87,13 @@ void PlainRanges::narrow_by_equality(span::MutableBitSpan mask) const {
   const size_t item_width = is_list(left->type().id()) ? slot_width(left->children()[0].type()) : 1;
   detail::narrow_by_equality(mask, comparison_.op, [&](size_t start, span::MutableBitSpan part) {
     narrow_by_sizes(part, start, comparison_);
-    narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
-      equal_ranges(offset_width_, item_width, ranges(left, left_, start),
-                   ranges(comparison_.right, right_, start), rows, keep);
-    });
+    std::array<uint32_t, kNarrowRows> rows;
+    const size_t count = *span::bits_to_indices(part, rows);
+    if (count == 0) return;
+    alignas(64) std::array<uint64_t, kNarrowRows / kWordBits> equal{};
+    equal_ranges(offset_width_, item_width, ranges(left, left_, start),
+                 ranges(comparison_.right, right_, start), {rows.data(), count}, equal.data());
+    (void)span::copy_bits({bytes_of(equal.data()), 0, part.length}, part);
   });
 }
 

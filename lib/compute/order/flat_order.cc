@@ -101,10 +101,10 @@ struct Settled {
 };
 
 /// Adds the direction and the nulls to `values(left_row, right_row)`, which gives a difference in
-/// ascending order, and with `kReadsNulls` may be given the slots under nulls. `rest` settles its
+/// ascending order, and with `reads_nulls` is given the slots under nulls too. `rest` settles its
 /// zeros.
-template <bool kReadsNulls, class Values, class Rest, class Many>
-OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
+template <class Values, class Rest, class Many>
+OrderPointer order_by(const Leaf& leaf, bool reads_nulls, Values values, Rest rest, Many many) {
   const int64_t direction = leaf.signs.direction;
   const ValidBits a(leaf.left);
   const ValidBits b(leaf.right);
@@ -124,9 +124,13 @@ OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
   const std::array<int64_t, 4> weights{0, 0, 0, direction};
   const std::array<int64_t, 4> of_nulls{0, leaf.signs.of_nulls(true, false),
                                         leaf.signs.of_nulls(false, true), 0};
+  // In arrays beyond the caches, a miss for a null's slot costs more than a mispredicted branch.
+  constexpr size_t kMostCachedRows = size_t{1} << 20;
+  const size_t read_from =
+      reads_nulls && leaf.left.length() + leaf.right.length() <= kMostCachedRows ? 0 : 3;
   return order_of([=](size_t i, size_t j) {
     const size_t valid = a.bit(i) + 2 * b.bit(j);
-    if (!kReadsNulls && valid != 3) return of_nulls[valid];
+    if (valid < read_from) return of_nulls[valid];
     return values(i, j) * weights[valid] + of_nulls[valid];
   });
 }
@@ -146,8 +150,8 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
                              const RowOrder* on_tie) {
   const Leaf leaf{left, right, signs, on_tie};
   if (left.type().id() == TypeId::kBoolean) {
-    return order_by<true>(
-        leaf,
+    return order_by(
+        leaf, true,
         [a = ValidBits(bits_of(left)), b = ValidBits(bits_of(right))](size_t i, size_t j) {
           return static_cast<int64_t>(a.bit(i) - b.bit(j));
         },
@@ -155,8 +159,8 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
   }
   if (left.type().layout() == Layout::kPrimitive) {
     return visit(left.type().value_type(), [&]<class T>() {
-      return order_by<true>(
-          leaf,
+      return order_by(
+          leaf, true,
           [a = slots<T>(left), b = slots<T>(right), floats = signs.floats](size_t i, size_t j) {
             return difference(a[i], b[j], floats);
           },
@@ -167,8 +171,8 @@ OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
     return visit_bytes(right, [&]<class Right>(Right b) {
       // Only a view against another layout is followed for its head.
       constexpr bool kReadsNulls = std::same_as<Left, ViewBytes> == std::same_as<Right, ViewBytes>;
-      return order_by<kReadsNulls>(
-          leaf,
+      return order_by(
+          leaf, kReadsNulls,
           [a, b](size_t i, size_t j) -> int64_t {
             const auto [x, y] = heads_of(a, i, b, j);
             return sign_of_difference(x, y);
