@@ -105,8 +105,6 @@ Result<BooleanArray> logic(const Operand& left, const Operand& right, MemoryPool
   const std::array columns{left.array(), right.array()};
   return into_operand_or_new<BooleanArray>(
       TypeId::kBoolean, left, right, columns, pool, [&](Array& out) {
-        out.data(Unchecked()).type =
-            TypeId::kBoolean;  // A donor may have been of an extension type.
         if constexpr (kOp == BitOp::kNot) {
           (void)span::not_(bits_of(*columns[0]), writable(bits_of(out)));
         } else {

@@ -92,6 +92,7 @@ Result<Out> into_operand_or_new(const DataType& type, const Operand& left, const
   if (Status done = work(donor != nullptr ? *donor : *result); !done) [[unlikely]] {
     result = tl::unexpected(std::move(done.error()));
   } else if (donor != nullptr) {
+    donor->data(Unchecked()).type = type;  // A boolean donor may be of an extension type.
     static_cast<Array&>(*result) = std::move(*donor);
   }
   consume(left);

@@ -81,6 +81,7 @@ TEST(Operand, TheTypeOfALogicalResultDoesNotDependOnOwnership) {
   const Array kept = flags();
   EXPECT_EQ(show(not_(kept)), "boolean [false, true]");
   EXPECT_EQ(show(not_(flags())), "boolean [false, true]");
+  EXPECT_EQ(show(and_(flags(), true)), "boolean [true, false]");
   EXPECT_EQ(show(narrow(flags(), ints({1, 1}), CompareOp::kEq, 1)), "boolean [true, false]");
 }
 
