@@ -28,8 +28,8 @@ void check_beside_multiples() {
     std::vector<T> dividends;
     std::vector<T> expected;
     while (dividends.size() < kRows) {
-      const auto multiple = static_cast<uint64_t>(any_size<T>(random) / divisor * divisor);
-      dividends.push_back(static_cast<T>(multiple + random.below(3) - 1));
+      const auto multiple = static_cast<T>(any_size<T>(random) / divisor * divisor);
+      dividends.push_back(static_cast<T>(static_cast<uint64_t>(multiple) + random.below(3) - 1));
       expected.push_back(static_cast<T>(dividends.back() / divisor));
     }
     std::vector<T> out(kRows);
