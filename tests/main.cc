@@ -31,8 +31,9 @@ Targets parse_targets(std::string_view list) {
   for (size_t start = 0; start <= list.size();) {
     const std::string_view name = list.substr(start, list.find(',', start) - start);
     const auto found = std::ranges::find(compiled, name, target_name);
-    if (found == compiled.end())
+    if (found == compiled.end()) {
       throw std::invalid_argument("this build has no target '" + std::string(name) + "'");
+    }
     targets.push_back(*found);
     start += name.size() + 1;
   }
@@ -66,8 +67,9 @@ Targets parse_flags(int argc, char** argv) {
       throw std::invalid_argument("unknown flag " + std::string(flag));
     }
   }
-  if (options.targets.empty())
+  if (options.targets.empty()) {
     throw std::invalid_argument("this CPU supports none of those targets");
+  }
   must(set_target(options.targets.front()));
   return expected;
 }
@@ -84,8 +86,9 @@ bool report_targets(const Targets& expected) {
   }
   std::cout << "Targets run:" << (ran.empty() ? " none" : ran) << '\n';
   std::cout << "Targets skipped:" << (skipped.empty() ? " none" : skipped) << '\n';
-  if (!missing.empty())
+  if (!missing.empty()) {
     std::cout << "FAILED: these targets were expected to run:" << missing << '\n';
+  }
   return missing.empty();
 }
 

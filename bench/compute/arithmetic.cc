@@ -112,8 +112,9 @@ struct Sweep {
   void binary(const std::string& op, auto kernel, Takes kind, Sides (*sides)(TypeId)) const {
     for (const auto& [name, type] : number_types()) {
       const auto [left, right] = sides(type);
-      if (takes(kind, type))
+      if (takes(kind, type)) {
         add(op, name, {nullable(left), nullable(right)}, call<Array, Array>(kernel));
+      }
     }
   }
 

@@ -22,8 +22,9 @@ Case filtered(const std::string& name, Column values, double share_kept) {
           .lanewise = call<A, BooleanArray>(kFilter),
           .erased = call<Array, Array>(kFilter),
           .span = call_span<T, A, BooleanArray>([](auto& out, auto& a, auto& mask) {
-            if (a.has_validity())
+            if (a.has_validity()) {
               (void)span::filter_bits(a.validity().bits(), mask.bits(), out.validity);
+            }
             return span::filter(a.values(), mask.bits(), out.values);
           }),
           .streams = share_kept >= kStreamingShare,

@@ -42,10 +42,12 @@ Status check_views(const Array& array) {
     if (!stores_a_value(array, row)) continue;
     const ByteView& view = bytes.views[row];
     if (view.size > ByteView::kInlineBytes) {
-      if (view.size > INT32_MAX || view.offset() > INT32_MAX)
+      if (view.size > INT32_MAX || view.offset() > INT32_MAX) {
         return invalid_at(row, "negative size or offset in the view");
-      if (view.buffer() >= buffers)
+      }
+      if (view.buffer() >= buffers) {
         return invalid_at(row, "view into buffer ", view.buffer(), " of ", buffers);
+      }
       if (size_t{view.offset()} + view.size > bytes.buffers[view.buffer()].size()) {
         return invalid_at(row, "view past the end of its buffer");
       }
@@ -64,8 +66,9 @@ Status check_utf8(const Array& array) {
       if (is_ascii({first, bytes.data + bytes.offsets[array.length()]})) return {};
     }
     for (size_t row = 0; row < array.length(); ++row) {
-      if (stores_a_value(array, row) && !is_utf8(bytes[row]))
+      if (stores_a_value(array, row) && !is_utf8(bytes[row])) {
         return invalid_at(row, "invalid UTF-8");
+      }
     }
     return {};
   });
@@ -128,8 +131,9 @@ Status check_runs(const Array& array) {
   return visit<IntegerTypes>(ends.type().value_type(), [&]<class T>() -> Status {
     T previous = 0;
     for (const T end : std::span(slots<T>(ends), ends.length())) {
-      if (end <= previous)
+      if (end <= previous) {
         return failure(ErrorCode::kInvalid, "run end ", end, " does not exceed ", previous);
+      }
       previous = end;
     }
     if (static_cast<size_t>(previous) < array.offset() + array.length()) {

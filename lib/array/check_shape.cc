@@ -89,8 +89,9 @@ Result<Array> check_shape(ArrayParts parts, MemoryPool* pool) {
   }
   if (parts.length == 0) parts.offset = 0;
   if (parts.validity.buffer().data() != nullptr) {
-    if (!has_validity_buffer(parts.type.id()))
+    if (!has_validity_buffer(parts.type.id())) {
       return invalid(parts.type, " has no validity bitmap");
+    }
     if (parts.validity.length() != parts.length) {
       return invalid("the validity has ", parts.validity.length(), " bits for ", parts.length,
                      " rows");

@@ -47,8 +47,9 @@ Status fill_variable(ArrayParts& parts, Texts values, MemoryPool* pool) {
 
   size_t end = 0;
   for (size_t row = 0; row < values.size(); ++row) {
-    if (has_views)
+    if (has_views) {
       fresh<ByteView>(parts.buffers[0])[row] = ByteView::of(values[row].value_or(""), 0, end);
+    }
     end += stored(values[row]).copy(fresh<char>(data) + end, total - end);
     if (!has_views) store_position(parts.buffers[0], width, row + 1, end);
   }
@@ -90,8 +91,9 @@ Result<Array> nulls_of(const DataType& type, size_t length, MemoryPool* pool) {
     parts.children.push_back(std::move(child));
   }
   if (is_union(type.id()) && length > 0) {
-    if (type.fields().empty())
+    if (type.fields().empty()) {
       return failure(ErrorCode::kInvalid, "a union of no fields has no null");
+    }
     std::memset(fresh<int8_t>(parts.buffers[0]), type.type_ids()[0], length);
   }
   if (type.id() == TypeId::kRunEndEncoded && length > 0) {
@@ -131,8 +133,9 @@ Result<Array> make_bytes(DataType type, Texts values, MemoryPool* pool) {
   ArrayParts parts{std::move(type), values.size()};
   if (!std::ranges::all_of(values, [](const auto& value) { return value.has_value(); })) {
     LANEWISE_LET(validity, allocate_bitmap(values.size(), pool));
-    for (size_t row = 0; row < values.size(); ++row)
+    for (size_t row = 0; row < values.size(); ++row) {
       validity.mutable_bits().set(row, values[row].has_value());
+    }
     parts.validity = std::move(validity);
   }
   LANEWISE_LET(first, zeros(bytes_needed(parts.type, 0, values.size()), pool));

@@ -16,11 +16,13 @@ using detail::typed;
 /// A bit for each flag that is true or has a value, or no bitmap if all do.
 template <class Flags>
 Result<Bitmap> validity_of(const Flags& flags, MemoryPool* pool) {
-  if (std::ranges::all_of(flags, [](const auto& flag) { return static_cast<bool>(flag); }))
+  if (std::ranges::all_of(flags, [](const auto& flag) { return static_cast<bool>(flag); })) {
     return Bitmap();
+  }
   LANEWISE_LET(validity, detail::allocate_bitmap(flags.size(), pool));
-  for (size_t row = 0; row < flags.size(); ++row)
+  for (size_t row = 0; row < flags.size(); ++row) {
     validity.mutable_bits().set(row, static_cast<bool>(flags[row]));
+  }
   return std::move(validity);
 }
 

@@ -35,8 +35,9 @@ Result<Bitmap> valid_keys(const Array& array, MemoryPool* pool) {
   for_each_word(array.length(), [&](size_t start, size_t count) {
     const uint64_t has_key = read_mask(array.validity().bits(), start, count);
     uint64_t word = 0;
-    for (size_t i = count; i-- > 0;)
+    for (size_t i = count; i-- > 0;) {
       word = 2 * word + static_cast<uint64_t>(values[keys[start + i] & (0 - ((has_key >> i) & 1))]);
+    }
     write_bits(valid.mutable_bits(), start, count, word & has_key);
   });
   return std::move(valid);

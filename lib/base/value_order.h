@@ -89,8 +89,9 @@ int compare_values(const T& left, const T& right, FloatOrder floats) {
     return sign_of_difference(left, right);
   } else if constexpr (Float<T>) {
     if constexpr (std::floating_point<T>) {
-      if (floats == FloatOrder::kSql && !__builtin_isunordered(left, right))
+      if (floats == FloatOrder::kSql && !__builtin_isunordered(left, right)) {
         return sign_of_difference(left, right);
+      }
     }
     const Ranks<T> ranks(floats);
     return sign_of_difference(ranks.last(left), ranks.last(right));

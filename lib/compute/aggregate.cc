@@ -40,8 +40,9 @@ Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, boo
     for_each_set_bit(
         read_mask(selected.bits(), start, count) & read_mask(valid.bits(), start, count),
         [&](size_t bit) {
-          if (!best || sign_of(order->compare(start + bit, *best)) == (greatest ? 1 : -1))
+          if (!best || sign_of(order->compare(start + bit, *best)) == (greatest ? 1 : -1)) {
             best = start + bit;
+          }
         });
   });
   return best ? Scalar::at(values, *best) : Scalar::null_of(values.type(), pool);
@@ -53,9 +54,10 @@ Result<bool> sum_into(void* out, const Array& values, const Array* mask) {
   if (!is_number(values.type().id())) return not_a(values.type(), "integer or float");
   if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
   const span::Result<bool> found = sum(select(values, mask), out);
-  if (!found)
+  if (!found) {
     return failure(ErrorCode::kOverflow, "overflow: the sum of ", values.type(),
                    " does not fit 64 bits");
+  }
   return *found;
 }
 
@@ -74,8 +76,9 @@ Result<Scalar> sum(const Array& values, const Array* mask, MemoryPool* pool) {
 
 Result<Scalar> extreme(const Array& values, const Array* mask, bool greatest, FloatOrder floats,
                        MemoryPool* pool) {
-  if (values.type().layout() != Layout::kPrimitive)
+  if (values.type().layout() != Layout::kPrimitive) {
     return extreme_by_comparator(values, mask, greatest, floats, pool);
+  }
   return scalar_from(values.type(), pool,
                      [&](void* out) { return extreme_into(out, values, mask, greatest, floats); });
 }

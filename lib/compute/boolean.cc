@@ -34,8 +34,9 @@ Result<BooleanArray> repeat(const Operand& operand, size_t length, MemoryPool* p
     return typed<BooleanArray>(make_nulls(TypeId::kBoolean, length, pool));
   }
   const bool* literal = std::get_if<bool>(&operand.literal());
-  if (operand.array() == nullptr && literal == nullptr)
+  if (operand.array() == nullptr && literal == nullptr) {
     return literal_mismatch(operand.literal(), TypeId::kBoolean);
+  }
   if (literal == nullptr) {
     const Array& row = *operand.array();
     if (!BooleanArray::holds(row.type())) return not_a(row.type(), BooleanArray::kind());
@@ -149,8 +150,9 @@ Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
   Array* donor = nullptr;
   bool nullable = false;
   for (const Operand& input : inputs) {
-    if (!is_boolean_column(input)) [[unlikely]]
+    if (!is_boolean_column(input)) [[unlikely]] {
       return kleene_with_scalars<kOp>(inputs, pool);
+    }
     if (input.array()->length() != inputs[0].array()->length()) {
       return lengths_differ(inputs[0].array()->length(), input.array()->length());
     }
@@ -172,8 +174,9 @@ Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
     (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out) : span::any_of(views.span(), out));
   } else {
     SmallVector<span::NullableBits> views;
-    for (const Operand& input : inputs)
+    for (const Operand& input : inputs) {
       views.push_back({bits_of(*input.array()), input.array()->validity().bits()});
+    }
     if (donor != nullptr && donor->validity().buffer().is_sole_owner()) {
       validity = std::move(donor->data(Unchecked()).validity);
     } else {

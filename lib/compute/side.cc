@@ -25,8 +25,9 @@ Status SideHolder::resolve_literal(const Operand::Literal& literal, const Operan
     LANEWISE_LET(nulls, make_nulls(other.array()->type(), 1, pool));
     row_.emplace(std::move(nulls));
   } else if (text != nullptr && is_bytes(type.id())) {
-    if (text->size() > INT32_MAX)
+    if (text->size() > INT32_MAX) {
       return failure(ErrorCode::kTooLarge, "a literal of ", text->size(), " bytes");
+    }
     const void* bytes = text->empty() ? static_cast<const void*>(bytes_.data()) : text->data();
     row_.emplace(Unchecked(),
                  ArrayData{DataType::fixed_size_binary(static_cast<int32_t>(text->size())), 1, 0,

@@ -57,8 +57,9 @@ class SideHolder {
 /// The length of a result: that of the columns, or 1 for two scalars.
 inline Result<size_t> common_length(const Side& left, const Side& right) {
   if (left.is_scalar) return right->length();
-  if (!right.is_scalar && left->length() != right->length())
+  if (!right.is_scalar && left->length() != right->length()) {
     return lengths_differ(left->length(), right->length());
+  }
   return left->length();
 }
 

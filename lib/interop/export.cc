@@ -89,8 +89,9 @@ void export_schema(const Field& field, ArrowSchema& out) {
   auto exported = std::make_unique<ExportedSchema>(type.fields().size());
   exported->format = format_of(type);
   exported->name = field.name;
-  if (const Metadata metadata = metadata_of(field); !metadata.empty())
+  if (const Metadata metadata = metadata_of(field); !metadata.empty()) {
     exported->metadata = encode_metadata(metadata);
+  }
   for (size_t i = 0; i < type.fields().size(); ++i) {
     export_schema(type.fields()[i], exported->children[i]);
   }
@@ -99,8 +100,9 @@ void export_schema(const Field& field, ArrowSchema& out) {
   out.name = exported->name.c_str();
   out.metadata = exported->metadata.empty() ? nullptr : exported->metadata.data();
   out.flags = field.nullable ? ARROW_FLAG_NULLABLE : 0;
-  if (type.is_ordered())
+  if (type.is_ordered()) {
     out.flags |= is_dictionary ? ARROW_FLAG_DICTIONARY_ORDERED : ARROW_FLAG_MAP_KEYS_SORTED;
+  }
   Children<ArrowSchema>& children = exported->children;
   children.hand_over(std::move(exported), is_dictionary, out);
 }
@@ -152,8 +154,9 @@ Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
     exported->buffers.push_back(buffer.data() + (type.id() == TypeId::kBoolean
                                                      ? skipped / 8
                                                      : skipped * slot_width(type, i)));
-    if (i > 0 && type.layout() == Layout::kByteViews)
+    if (i > 0 && type.layout() == Layout::kByteViews) {
       exported->data_sizes.push_back(static_cast<int64_t>(buffer.size()));
+    }
   }
   if (type.layout() == Layout::kByteViews) {
     exported->data_sizes.reserve(1);  // So that the pointer is not null.

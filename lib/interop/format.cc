@@ -130,8 +130,9 @@ std::optional<DataType> parse_type(TypeId id, std::string_view parameters,
   if (id == kStruct) return DataType::struct_(std::move(fields));
   if (id == kMap) return DataType::map(std::move(fields[0]), keys_sorted);
   if (is_list(id)) return DataType::list(std::move(fields[0]), id);
-  if (id == kRunEndEncoded)
+  if (id == kRunEndEncoded) {
     return DataType::run_end_encoded(std::move(fields[0]), std::move(fields[1]));
+  }
   return id;
 }
 
@@ -164,8 +165,9 @@ std::string format_of(const DataType& type) {
   if (id >= kTime32 && id <= kDuration) format += kUnits[static_cast<size_t>(type.unit())];
   if (id == kTimestamp) format += text(":", type.zone());
   if (id == kFixedSizeBinary || id == kFixedSizeList) format += text(type.fixed_size());
-  for (const int8_t type_id : type.type_ids())
+  for (const int8_t type_id : type.type_ids()) {
     format += text(format.back() == ':' ? "" : ",", int{type_id});
+  }
   return format;
 }
 

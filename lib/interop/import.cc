@@ -157,8 +157,9 @@ struct ArrayImporter {
       return invalid("null count ", c.null_count, " is impossible for ", c.length, " rows");
     }
     if (bits == nullptr || c.length == 0) {
-      if (c.null_count > 0)
+      if (c.null_count > 0) {
         return invalid("the null count is ", c.null_count, ", but there is no validity bitmap");
+      }
       return {};
     }
     Bitmap validity(Unchecked(), {bits, span::bytes_for(parts.offset + parts.length), owner},
@@ -180,8 +181,9 @@ struct ArrayImporter {
     const Layout layout = parts.type.layout();
     const size_t rows = parts.offset + parts.length;
     const bool has_views = layout == Layout::kByteViews;
-    if (has_views && buffers.size() > 2 && buffers.back() == nullptr)
+    if (has_views && buffers.size() > 2 && buffers.back() == nullptr) {
       return invalid("the sizes of the data buffers are null");
+    }
     for (size_t i = 0; i < buffers.size() - (has_views ? 1 : 0); ++i) {
       auto size = static_cast<int64_t>(bytes_needed(parts.type, i, rows));
       if (has_views && i > 0) {

@@ -33,8 +33,9 @@ HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply ap
       const Vec<T> a = load_vector(d, call.left.at(row * sizeof(T)));
       const Vec<T> b = load_vector(d, call.right.at(row * sizeof(T)));
       const Vec<T> result = apply(a, b);
-      if constexpr (CanFail<Op, T>)
+      if constexpr (CanFail<Op, T>) {
         failed |= bits_of(d, Op::template fails<T>(a, b, result)) << lane;
+      }
       store_vector(d, result, call.out, row);
     }
     if (failed != 0) failed &= read_mask(call.validity, first);

@@ -46,8 +46,9 @@ bool should_stream(const ArithmeticCall& call) {
 }  // namespace
 
 span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call) {
-  if (!should_stream(call)) [[likely]]
+  if (!should_stream(call)) [[likely]] {
     return run_cached(kernel, call);
+  }
   const size_t width = width_of(call.type);
   span::Status status;
   stream_rows(call.out, call.length, width, [&](size_t start, size_t count, void* buffer) {

@@ -124,8 +124,9 @@ HWY_NOINLINE bool visit_partial(const Visit& visit, size_t start, size_t count) 
 template <class Whole, class Partial>
 HWY_INLINE bool walk_bits(size_t offset, size_t length, Whole whole, const Partial& partial) {
   const size_t head = head_bits(offset, length);
-  if (head > 0 && !visit_partial(partial, 0, head)) [[unlikely]]
+  if (head > 0 && !visit_partial(partial, 0, head)) [[unlikely]] {
     return false;
+  }
   const size_t bytes = (length - head) / 8;
   size_t byte = 0;
   for (; byte + 4 * vector_bytes() <= bytes; byte += 4 * vector_bytes()) {

@@ -105,8 +105,9 @@ class Compressor {
       kept_ += kWordBits;
       return true;
     }
-    for (; word != 0; word &= word - 1)
+    for (; word != 0; word &= word - 1) {
       store<T>(out_, kept_++, source_.one(start + lowest_of(word)));
+    }
     return true;
   }
 
@@ -118,8 +119,9 @@ class Compressor {
       // A compress costs about as much as walking two set bits, and a walk ends in a misprediction.
       const bool is_dense = count > 0 && 2 * count + 6 > kWordBits / hn::Lanes(d);
       if (!is_dense || (count == kWordBits && !kHasMaskRegisters) ||
-          !has_room(count + hn::Lanes(d))) [[unlikely]]
+          !has_room(count + hn::Lanes(d))) [[unlikely]] {
         return false;
+      }
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
         compress_store(d, source_.vector(start + lane), word >> lane,
                        next(count_of(word & low_bits(lane))));

@@ -95,8 +95,9 @@ Result<size_t> bits_to_indices(BitSpan bits, std::span<uint32_t> out) {
 Status indices_to_bits(std::span<const uint32_t> indices, MutableBitSpan out) {
   if (const Status in_range = check_indices(indices, out.length); !in_range) return in_range;
   fill_bits(out, false);
-  for (size_t i = 0; i < indices.size(); ++i)
+  for (size_t i = 0; i < indices.size(); ++i) {
     out.set(detail::load<uint32_t>(indices.data(), i), true);
+  }
   return {};
 }
 

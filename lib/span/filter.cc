@@ -149,8 +149,9 @@ namespace lanewise::span {
 
 Result<size_t> filter_bits(BitSpan bits, BitSpan mask, MutableBitSpan out) {
   const size_t count = true_count(mask);
-  if (bits.length != mask.length || count > out.length)
+  if (bits.length != mask.length || count > out.length) {
     return detail::fault(ErrorCode::kLengthMismatch);
+  }
   detail::filter_bits(bits, mask, out.subspan(0, count), detail::has_fast_pext());
   return count;
 }

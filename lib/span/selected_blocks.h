@@ -39,8 +39,9 @@ inline const uint8_t* selected_words(const SelectedValues& values, size_t start,
     if (bits->data != nullptr) filters[used++] = bits;
   }
   if (used == 0) return nullptr;
-  if (used == 1 && filters[0]->offset % 8 == 0)
+  if (used == 1 && filters[0]->offset % 8 == 0) {
     return filters[0]->data + (filters[0]->offset + start) / 8;
+  }
   std::array<span::BitSpan, 3> parts;
   for (size_t i = 0; i < used; ++i) parts[i] = filters[i]->subspan(start, count);
   (void)span::all_of({parts.data(), used}, {bytes_of(buffer.data()), 0, count});

@@ -98,8 +98,9 @@ void take_bits(span::BitSpan bits, const uint8_t* indices, span::MutableBitSpan 
     }
   }
   uint64_t last = 0;
-  for (size_t i = out.length; i-- > start;)
+  for (size_t i = out.length; i-- > start;) {
     last = 2 * last + static_cast<uint64_t>(bits[load<uint32_t>(indices, i)]);
+  }
   write_bits(out, start, out.length - start, last);
 }
 

@@ -101,8 +101,9 @@ void equal_ranges(size_t item_width, ByteRanges left, ByteRanges right,
       differences = static_cast<uint32_t>(std::memcmp(left.data + a, right.data + b, size));
     }
     // Against a scalar, rows of the right size are usually nearly all unequal, or nearly all equal.
-    if (!kScalar || differences == 0)
+    if (!kScalar || differences == 0) {
       equal[row / kWordBits] |= static_cast<uint64_t>(differences == 0) << row % kWordBits;
+    }
   }
 }
 
@@ -118,15 +119,17 @@ size_t write_string_keys(ByteRanges strings, size_t count, uint64_t flip, uint64
     }
   };
   size_t rows = count / kBlockRows * kBlockRows;
-  while (rows > 0 && load<Offset>(strings.offsets, rows - 1) + sizeof(uint64_t) > strings.size)
+  while (rows > 0 && load<Offset>(strings.offsets, rows - 1) + sizeof(uint64_t) > strings.size) {
     rows -= kBlockRows;
+  }
   // In lots, so that the words have left the store buffer, but not the L1 cache, when vectors read
   // them.
   for (size_t first = 0; first < rows; first += 8 * kBlockRows) {
     const size_t end = smaller(rows, first + 8 * kBlockRows);
     HWY_UNROLL(8)
-    for (size_t row = first; row < end; ++row)
+    for (size_t row = first; row < end; ++row) {
       out[row] = load<uint64_t>(strings.data + load<Offset>(strings.offsets, row));
+    }
     for (size_t row = first; row < end; row += hn::Lanes(d)) {
       const Vec<uint64_t> size = hn::Sub(offsets_at(row + 1), offsets_at(row));
       const Vec<uint64_t> beyond =

@@ -19,8 +19,9 @@ namespace {
 
 Result<Array> validity_as_booleans(ArrayCall& call) {
   Result<Bitmap> validity = call.arrays[0].logical_validity(call.pool);
-  if (validity && validity->buffer().data() == nullptr)
+  if (validity && validity->buffer().data() == nullptr) {
     validity = Bitmap::filled(call.inputs.length(), true, call.pool);
+  }
   if (!validity) return tl::unexpected(validity.error());
   return BooleanArray(*validity);
 }
@@ -57,8 +58,9 @@ TEST(Array, SlicesOfEveryTypeKnowTheirRowsAndLogicalNulls) {
     for (int depth = 0; depth < 3; ++depth) {
       ASSERT_EQ(difference(rows_of(array), rows), "");
       ASSERT_EQ(array.null_count(), static_cast<size_t>(std::ranges::count(rows, Value())));
-      for (size_t row = 0; row < rows.size(); ++row)
+      for (size_t row = 0; row < rows.size(); ++row) {
         ASSERT_EQ(array.is_null(row), rows[row].is_null()) << row;
+      }
       const size_t start = random.below(rows.size() / 2);
       const size_t count = random.below(rows.size() + 5);
       array = array.slice(start, count);

@@ -27,8 +27,9 @@ class Variable {
 
 TEST(Target, Names) {
   std::string names;
-  for (int i = 0; i <= static_cast<int>(Target::kSve2); ++i)
+  for (int i = 0; i <= static_cast<int>(Target::kSve2); ++i) {
     names += std::string(target_name(static_cast<Target>(i))) + ' ';
+  }
   EXPECT_EQ(names, "scalar sse4 avx2 avx512 avx512_zen4 neon sve sve2 ");
 }
 

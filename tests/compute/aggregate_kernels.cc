@@ -81,8 +81,9 @@ Reference extreme(int sign) {
   return [sign](const Case& inputs) {
     Value best;
     for (const Value& row : selected(inputs)) {
-      if (best.is_null() || order_of(row, best, {.floats = inputs[0].options.floats}) == sign)
+      if (best.is_null() || order_of(row, best, {.floats = inputs[0].options.floats}) == sign) {
         best = row;
+      }
     }
     return Answer{inputs[0].type, {best}};
   };

@@ -65,8 +65,9 @@ RowRule row_rule(Rule rule, Excess excess) {
         rule.integer(a.integer(), b.integer(), static_cast<int>(8 * width_of(type)));
     if (!exact) return tl::unexpected(exact.error());
     Value wrapped = Value::of_bits(type, static_cast<uint64_t>(*exact));
-    if (excess == kFails && wrapped.integer() != *exact)
+    if (excess == kFails && wrapped.integer() != *exact) {
       return tl::unexpected(ErrorCode::kOverflow);
+    }
     return wrapped;
   };
 }
@@ -81,8 +82,9 @@ void defuse(Random& random, const RowRule& rule, Case& inputs) {
     const Row row{inputs, index};
     for (size_t attempt = 0; !row.has_null() && !rule(row); ++attempt) {
       Argument* column = &inputs.columns[random.below(row.size())];
-      if (column->form != Form::kColumn)
+      if (column->form != Form::kColumn) {
         column = &inputs.columns[column == inputs.columns.data() ? 1 : 0];
+      }
       Value& value = column->rows[index];
       if (hides || attempt == 8) {
         value = Value::null_over(value);

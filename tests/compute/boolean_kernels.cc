@@ -56,8 +56,9 @@ Family reduction() {
     if (request.length == 0 || random.one_in(3)) return inputs;
     const bool usual = random.one_in(2);
     Rows& rows = inputs.columns[0].rows;
-    for (Value& row : rows)
+    for (Value& row : rows) {
       row = row.is_null() ? Value::null_over(Value::of_bool(!usual)) : Value::of_bool(usual);
+    }
     rows[random.one_in(2) ? rows.size() - 1 : random.below(rows.size())] =
         Value::of_bool(random.one_in(2));
     return inputs;

@@ -65,8 +65,9 @@ Reference applied(Closure closure, DataType type) {
 Family columns(const Types& types, std::optional<InPlace> in_place = std::nullopt) {
   const auto draw = [types](Random& random, const Request& request) {
     Case inputs;
-    for (const DataType& type : types)
+    for (const DataType& type : types) {
       inputs.columns.push_back(draw_column(random, {type, request.length}));
+    }
     return inputs;
   };
   Family family{.types = {types[0]}, .draw = draw, .most_allocations = 2, .accepts = any_nan};

@@ -69,8 +69,9 @@ TEST(Comparator, IsATotalOrder) {
     const Array array = encode(random, type, rows);
     const Comparator compare = must(make_comparator(array, array, random_options(random)));
     int orders[kRows][kRows];
-    for (size_t i = 0; i < kRows * kRows; ++i)
+    for (size_t i = 0; i < kRows * kRows; ++i) {
       orders[i / kRows][i % kRows] = sign(compare(i / kRows, i % kRows));
+    }
     for (size_t a = 0; a < kRows; ++a) {
       for (size_t b = 0; b < kRows; ++b) {
         ASSERT_EQ(orders[a][b], -orders[b][a]) << array << ", rows " << a << " and " << b;

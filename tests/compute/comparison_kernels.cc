@@ -37,8 +37,9 @@ Case values_and_bounds(Random& random, const Request& request) {
     if (!are_scalars || bound.form != Form::kColumn) inputs.columns.push_back(std::move(bound));
   }
   // Mostly a range that is not empty.
-  if (are_scalars && order_of(inputs[1][0], inputs[2][0]) > 0 && !random.one_in(8))
+  if (are_scalars && order_of(inputs[1][0], inputs[2][0]) > 0 && !random.one_in(8)) {
     std::swap(inputs.columns[1], inputs.columns[2]);
+  }
   return inputs;
 }
 

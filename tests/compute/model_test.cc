@@ -57,8 +57,9 @@ class Model {
 
   [[nodiscard]] std::string complaint() const {
     for (const Entry& entry : live_) {
-      if (std::string text = difference(rows_of(entry.array), entry.rows); !text.empty())
+      if (std::string text = difference(rows_of(entry.array), entry.rows); !text.empty()) {
         return text;
+      }
     }
     return {};
   }
@@ -159,8 +160,9 @@ class Model {
 
   void narrow_by(Entry& mask, const Entry& column) {
     mask.array = must(narrow(std::move(mask.array), column.array, CompareOp::kGt, 1, {}, &pool_));
-    for (size_t i = 0; i < mask.rows.size(); ++i)
+    for (size_t i = 0; i < mask.rows.size(); ++i) {
       mask.rows[i] = Value::of_bool(mask.rows[i].is_true() && column.rows[i].bits > 1);
+    }
   }
 
   void select(Entry& entry, const Entry& mask) {

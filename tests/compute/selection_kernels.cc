@@ -59,8 +59,9 @@ Case condition_and_sides(Random& random, const Request& request) {
                maybe_scalar(random, request, draw_column(random, request)),
                maybe_scalar(random, request, draw_column(random, request))}};
   // Two literals would not have the requested type.
-  if (inputs[1].form == Form::kLiteral && inputs[2].form == Form::kLiteral)
+  if (inputs[1].form == Form::kLiteral && inputs[2].form == Form::kLiteral) {
     inputs.columns[1].form = Form::kScalar;
+  }
   return inputs;
 }
 
@@ -98,8 +99,9 @@ Answer nulled(const Case& inputs) {
 
 Answer joined(const Case& inputs) {
   Answer answer{inputs[0].type, {}};
-  for (const Argument& column : inputs.columns)
+  for (const Argument& column : inputs.columns) {
     answer.rows.insert(answer.rows.end(), column.rows.begin(), column.rows.end());
+  }
   return answer;
 }
 
@@ -116,8 +118,9 @@ Answer marked(const Case& inputs) {
   for (size_t row = 0; row < inputs.length(); ++row) {
     const Value& index = inputs[0][row];
     if (index.is_null()) continue;
-    if (!is_below(index, *inputs.limit))
+    if (!is_below(index, *inputs.limit)) {
       return {answer.type, answer.rows, ErrorCode::kIndexOutOfRange, row};
+    }
     answer.rows[index.bits] = Value::of_bool(true);
   }
   return answer;
@@ -142,8 +145,9 @@ span::Status filter_span(SpanCall& call) {
 span::Status take_span(SpanCall& call) {
   const span::Status in_range =
       span::check_indices(call.as<uint32_t>(0), call.inputs[1].rows.size());
-  if (in_range)
+  if (in_range) {
     detail::take(width_of(call.type(1)), call.values(1).data, call.as<uint32_t>(0), call.out);
+  }
   return in_range;
 }
 

@@ -18,8 +18,9 @@ using Positions = std::vector<size_t>;
 
 int order_of_rows(const Case& inputs, size_t left, size_t right) {
   for (const Argument& column : inputs.columns) {
-    if (const int order = order_of(column[left], column[right], column.options); order != 0)
+    if (const int order = order_of(column[left], column[right], column.options); order != 0) {
       return order;
+    }
   }
   return 0;
 }
@@ -97,19 +98,22 @@ Case several_keys(Random& random, const Request& request) {
 
 Case sorted_runs(Random& random, const Request& request) {
   Case inputs = several_keys(random, request);
-  for (size_t count = random.pick({0, 1, 1, 2, 7}); count > 0; --count)
+  for (size_t count = random.pick({0, 1, 1, 2, 7}); count > 0; --count) {
     inputs.bounds.push_back(random.below(request.length + 1));
+  }
   inputs.bounds.push_back(request.length);
   std::ranges::sort(inputs.bounds);
-  for (size_t run = 0; run < inputs.bounds.size(); ++run)
+  for (size_t run = 0; run < inputs.bounds.size(); ++run) {
     sort_range(inputs, run == 0 ? 0 : inputs.bounds[run - 1], inputs.bounds[run]);
+  }
   return inputs;
 }
 
 std::vector<SortColumn> keys_of(const ArrayCall& call) {
   std::vector<SortColumn> keys;
-  for (size_t i = 0; i < call.arrays.size(); ++i)
+  for (size_t i = 0; i < call.arrays.size(); ++i) {
     keys.push_back({call.arrays[i], call.inputs[i].options});
+  }
   return keys;
 }
 
@@ -167,8 +171,9 @@ enum Distribution : uint8_t {
 
 /// Differs from others only in its last bytes.
 Value with_shared_prefix(Random& random, const DataType& type) {
-  if (is_bytes(type.id()))
+  if (is_bytes(type.id())) {
     return Value::of_bytes(std::string(37, 'p') + std::to_string(random.below(50'000)));
+  }
   if (!is_number(type.id())) return random_value(random, type);
   return Value::of_bits(type.value_type(), 0x4321'4321'4321'0000 | random.below(1 << 12));
 }

@@ -82,8 +82,9 @@ TEST(Threads, TheDefaultPoolTakesBackBlocksFromThreadsThatHaveEnded) {
   for (size_t round = 0; round < rounds; ++round) {
     in_parallel([&](size_t thread) { arrays[thread] = must(add(arrays[thread], 1)); });
   }
-  for (const Int32Array& array : arrays)
+  for (const Int32Array& array : arrays) {
     EXPECT_EQ(must(sum(array)), kRows * static_cast<int64_t>(rounds + 1));
+  }
 }
 
 TEST(Threads, ShareNestedArraysAndComparators) {

@@ -116,8 +116,9 @@ class ColumnReader {
     Column c = start(length);
     const int64_t slots = std::max<int64_t>(slots_of(c), 0);
     const int kind = byte() % (levels > 1 ? 15 : 6);
-    if (kind != 5 && kind < 12)
+    if (kind != 5 && kind < 12) {
       c.buffers = {byte() % 2 == 0 ? RawBuffer() : bytes((slots + 7) / 8)};
+    }
     switch (kind) {
       case 0:
       case 1: {
@@ -271,10 +272,12 @@ class ColumnReader {
     c.buffers = {
         integers(slots, 1, [&](int64_t) { return kIds[static_cast<size_t>(below(fields))]; })};
     int64_t row = 0;
-    if (is_dense)
+    if (is_dense) {
       c.buffers.emplace_back(integers(slots, 4, [&](int64_t) { return row += below(2); }));
-    for (int64_t i = 0; i < fields; ++i)
+    }
+    for (int64_t i = 0; i < fields; ++i) {
       c.children.push_back(column(is_dense ? row + 1 : slots, levels));
+    }
   }
 
   std::span<const uint8_t> input_;

@@ -189,8 +189,9 @@ class Differential : public testing::TestWithParam<Peer> {
     if (!ours) return theirs ? "only Lanewise fails: " + ours.error().message : "";
     if (!theirs) return "only the peer fails: " + theirs.error().message;
     // A peer may keep the extension's name apart from the array.
-    if (ours->type() != theirs->type() && ours->type().extension_name().empty())
+    if (ours->type() != theirs->type() && ours->type().extension_name().empty()) {
       return "the peer gives " + lanewise::to_string(theirs->type());
+    }
     return difference(comparable(request, *ours), comparable(request, *theirs));
   }
 
@@ -260,8 +261,9 @@ TEST_P(Differential, Boolean) {
       {TypeId::kBoolean}, 0, [&](const std::string& operation, const DataType&, Draw& draw) {
         Request request{operation, {draw.mask()}};
         const size_t count = operation.ends_with("_of") ? draw.between(1, 6) : 2;
-        while (operation != "not" && request.inputs.size() < count)
+        while (operation != "not" && request.inputs.size() < count) {
           request.inputs.push_back(draw.mask());
+        }
         check(request);
       });
 }
@@ -342,8 +344,9 @@ TEST_P(Differential, Sorting) {
         Request request{operation, {draw.ordered(draw.column(type))}};
         if (operation == "lexsort_to_indices" || operation == "partition") {
           request.inputs.push_back(draw.ordered(draw.column(draw.pick(number_types()))));
-          if (draw.one_in(2))
+          if (draw.one_in(2)) {
             request.inputs.insert(request.inputs.begin(), draw.ordered(draw.mask()));
+          }
         }
         if (operation.find("sort") != std::string::npos && draw.one_in(3)) {
           request.limit = draw.below(draw.length + 2);

@@ -41,8 +41,9 @@ Case indices(Random& random, const Request& request) {
 Cell is_set(const Row& row) { return Value::of_bool(row[0].is_true()); }
 
 Cell in_range(const Row& row) {
-  if (row[0].integer() < 0 || row[0].bits >= *row.inputs.limit)
+  if (row[0].integer() < 0 || row[0].bits >= *row.inputs.limit) {
     return tl::unexpected(ErrorCode::kIndexOutOfRange);
+  }
   return Value();
 }
 

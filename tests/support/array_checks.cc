@@ -118,16 +118,18 @@ void for_each_trial(const Kernel& kernel, size_t count, size_t most_rows,
     trial.expected = kernel.reference(trial.inputs);
     Encoding encoding;
     if (index % 3 != 0) encoding.offset = index % 64;
-    if (random.one_in(2))
+    if (random.one_in(2)) {
       encoding.guard = random.one_in(3) ? Placement::kPageStart : Placement::kPageEnd;
+    }
     try {
       trial.arrays = encode_all(random, trial.inputs, encoding);
       check(trial);
     } catch (const std::runtime_error& error) {
       ADD_FAILURE() << error.what();
     }
-    if (testing::Test::HasFailure())
+    if (testing::Test::HasFailure()) {
       ADD_FAILURE() << "in case " << index << ":" << to_string(trial.inputs);
+    }
   }
 }
 
@@ -161,8 +163,9 @@ void expect_right_on_each_target(const Trial& trial) {
 /// Whether the promises about work in place apply: they are for fixed-width columns.
 bool must_reuse(const Trial& trial, size_t donor) {
   if (trial.expected.error || trial.expected.rows.empty() ||
-      trial.inputs[donor].type.layout() != trial.kernel.family.reused_layout)
+      trial.inputs[donor].type.layout() != trial.kernel.family.reused_layout) {
     return false;
+  }
   return std::ranges::all_of(trial.inputs.columns, [](const Argument& column) {
     const Layout layout = column.type.layout();
     return (layout == Layout::kPrimitive || layout == Layout::kBoolean) &&
@@ -248,12 +251,14 @@ void check_reuse(const Kernel& kernel) {
 void check_out_of_memory(const Kernel& kernel) {
   size_t refusals = 0;
   for_each_trial(kernel, count_cases(kernel.family, 2, 60), 600, [&](const Trial& trial) {
-    if (!always_moved(kernel))
+    if (!always_moved(kernel)) {
       refusals += fail_each_allocation(trial, std::nullopt, Held::kNothing);
+    }
     for (const size_t donor : kernel.family.donors) {
       if (donor >= trial.arrays.size() || trial.inputs[donor].form != Form::kColumn) continue;
-      for (const Held held : {Held::kNothing, Held::kValidity, Held::kAll})
+      for (const Held held : {Held::kNothing, Held::kValidity, Held::kAll}) {
         refusals += fail_each_allocation(trial, donor, held);
+      }
     }
   });
   if (!is_scaled_down()) {
@@ -264,8 +269,10 @@ void check_out_of_memory(const Kernel& kernel) {
 void check_unequal_lengths(const Kernel& kernel) {
   for_each_trial(kernel, count_cases(kernel.family, 1, 20), 100, [&](const Trial& equal) {
     const size_t length = equal.inputs.length();
-    if (length < 2 || std::ranges::count(equal.inputs.columns, Form::kColumn, &Argument::form) < 2)
+    if (length < 2 ||
+        std::ranges::count(equal.inputs.columns, Form::kColumn, &Argument::form) < 2) {
       return;
+    }
     for (size_t shorter = 0; shorter < equal.arrays.size(); ++shorter) {
       if (equal.inputs[shorter].form != Form::kColumn) continue;
       Trial trial = equal;

@@ -40,8 +40,9 @@ Argument draw_mask(Random& random, const Request& request) {
 Argument maybe_scalar(Random& random, const Request& request, Argument column) {
   if (!random.one_in(3)) return column;
   Value value = column.rows.empty() ? Value() : random.pick(column.rows);
-  if (value.is_null() && (request.for_spans || !random.one_in(4)))
+  if (value.is_null() && (request.for_spans || !random.one_in(4))) {
     value = random_value(random, column.type);
+  }
   const TypeId id = column.type.id();
   const bool has_literal =
       !value.is_null() && (is_number(id) || is_bytes(id) || id == TypeId::kBoolean);

@@ -50,8 +50,9 @@ Value union_at(const Array& array, size_t slot) {
   const auto ids = array.type().type_ids();
   const auto found = std::find(ids.begin(), ids.end(), id.integer());
   require(found != ids.end(), "a type id is unknown");
-  if (array.type().id() == TypeId::kDenseUnion)
+  if (array.type().id() == TypeId::kDenseUnion) {
     slot = slot_in(array.buffer(1), ValueType::kInt32, slot).bits;
+  }
   const Value value = value_at(array.children()[static_cast<size_t>(found - ids.begin())], slot);
   return value.is_null() ? value : Value::of_items({id, value});
 }

@@ -54,8 +54,9 @@ class Encoder {
 
   void fill_under_nulls() {
     for (const Value*& slot : slots_) {
-      if (slot->is_null())
+      if (slot->is_null()) {
         slot = slot->items.empty() ? keep(random_value(random_, type_)) : slot->items.data();
+      }
     }
   }
 
@@ -76,8 +77,9 @@ class Encoder {
   Bytes packed(const std::vector<bool>& bits, size_t skipped = 0) {
     Bytes bytes((skipped + bits.size() + 7) / 8);
     for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random_.next());
-    for (size_t i = 0; i < bits.size(); ++i)
+    for (size_t i = 0; i < bits.size(); ++i) {
       span::MutableBitSpan{bytes.data(), skipped}.set(i, bits[i]);
+    }
     return bytes;
   }
 
@@ -138,8 +140,9 @@ class Encoder {
   void add_values() {
     const size_t width = width_of(type_.value_type());
     Bytes bytes(slots_.size() * width);
-    for (size_t i = 0; i < slots_.size(); ++i)
+    for (size_t i = 0; i < slots_.size(); ++i) {
       store_value(type_.value_type(), *slots_[i], &bytes[i * width]);
+    }
     add_buffer(bytes);
   }
 
@@ -267,10 +270,12 @@ class Encoder {
       if (is_new) values.push_back(slots_[i]);
       append(keys, entry->second, width);
     }
-    if (!encoding_.hostile || random_.one_in(2))
+    if (!encoding_.hostile || random_.one_in(2)) {
       values.push_back(keep(random_value(random_, type_)));
-    if (width < 4 && values.size() >> (8 * width - 1) != 0)
+    }
+    if (width < 4 && values.size() >> (8 * width - 1) != 0) {
       throw std::length_error("too many values for the keys");
+    }
     add_buffer(keys);
     add_child(0, values);
   }

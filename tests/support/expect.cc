@@ -7,8 +7,9 @@ namespace {
 
 Bitmap bits_where(std::string_view rows, std::string_view set, MemoryPool* pool) {
   Bitmap bits = must(Bitmap::filled(rows.size(), false, pool));
-  for (size_t i = 0; i < rows.size(); ++i)
+  for (size_t i = 0; i < rows.size(); ++i) {
     bits.mutable_bits().set(i, set.find(rows[i]) != std::string_view::npos);
+  }
   return bits;
 }
 
@@ -31,8 +32,9 @@ BytesArray texts(List<std::string_view> values, DataType type) {
 BooleanArray bools(std::string_view rows, MemoryPool* pool) {
   ArrayParts parts{TypeId::kBoolean, rows.size()};
   parts.buffers.push_back(bits_where(rows, "Tn", pool).release());
-  if (rows.find_first_of("Nn") != std::string_view::npos)
+  if (rows.find_first_of("Nn") != std::string_view::npos) {
     parts.validity = bits_where(rows, "TF", pool);
+  }
   return must(must(Array::make(std::move(parts))).as<bool>());
 }
 
@@ -57,8 +59,9 @@ std::string show(span::Fault fault) {
 testing::AssertionResult is_error(const Error* error, ErrorCode code,
                                   std::initializer_list<std::string_view> words) {
   if (error == nullptr) return testing::AssertionFailure() << "it succeeded";
-  if (error->code != code)
+  if (error->code != code) {
     return testing::AssertionFailure() << describe(error->code) << ": " << error->message;
+  }
   for (const std::string_view word : words) {
     if (error->message.find(word) == std::string::npos) {
       return testing::AssertionFailure() << "'" << word << "' is not in: " << error->message;

@@ -83,8 +83,9 @@ Value random_item(Random& random, const Field& field) {
 /// `value` with one part changed or, where its type allows, the last one dropped.
 Value nudged(Random& random, const DataType& type, Value value) {
   const TypeId id = type.id();
-  if (value.items.empty() || !(is_list(id) || id == TypeId::kStruct))
+  if (value.items.empty() || !(is_list(id) || id == TypeId::kStruct)) {
     return random_value(random, type);
+  }
   if (is_list(id) && id != TypeId::kFixedSizeList && random.one_in(3)) {
     value.items.pop_back();
     return value;
@@ -118,11 +119,13 @@ Value random_value(Random& random, const DataType& type) {
                            : Value::of_items({Value::of_signed(type.type_ids()[field]), value});
   }
   size_t count = id == TypeId::kStruct ? fields.size() : type.fixed_size();
-  if (is_list(id) && id != TypeId::kFixedSizeList)
+  if (is_list(id) && id != TypeId::kFixedSizeList) {
     count = random.one_in(40) ? random.below(40) : random.below(4);
+  }
   Rows items;
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     items.push_back(random_item(random, fields[is_list(id) ? 0 : i]));
+  }
   return Value::of_items(std::move(items));
 }
 

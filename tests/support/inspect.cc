@@ -21,8 +21,9 @@ Array rebuilt(const Array& array, const std::function<Buffer(const Buffer&)>& co
     const Bitmap& bits = array.validity();
     parts.validity = must(Bitmap::make(convert(bits.buffer()), bits.offset(), bits.length()));
   }
-  for (size_t i = 0; i < array.buffer_count(); ++i)
+  for (size_t i = 0; i < array.buffer_count(); ++i) {
     parts.buffers.push_back(convert(array.buffer(i)));
+  }
   for (const Array& child : array.children()) parts.children.push_back(rebuilt(child, convert));
   return must(Array::make(std::move(parts)));
 }
@@ -37,8 +38,9 @@ std::string snapshot(const Array& array) {
     bytes += ' ' + std::to_string(number);
   }
   for_each_buffer(array, [&](const Buffer& buffer) {
-    if (buffer.size() > 0)
+    if (buffer.size() > 0) {
       bytes.append(reinterpret_cast<const char*>(buffer.data()), buffer.size());
+    }
   });
   return bytes;
 }
@@ -58,8 +60,9 @@ size_t count_new_buffers(const Array& result, std::span<const Array> inputs) {
   for_each_buffer(result, [&](const Buffer& buffer) {
     if (buffer.is_sole_owner()) addresses.insert(buffer.data());
   });
-  for (const Array& input : inputs)
+  for (const Array& input : inputs) {
     for_each_buffer(input, [&](const Buffer& buffer) { addresses.erase(buffer.data()); });
+  }
   return addresses.size();
 }
 

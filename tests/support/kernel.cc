@@ -89,8 +89,9 @@ Registered::Registered(const std::string& suite, uint64_t digest, std::vector<Ke
     add("Arrays", check_arrays);
     if (!family.donors.empty()) add("Reuse", check_reuse);
     if (family.most_allocations != 0U) add("OutOfMemory", check_out_of_memory);
-    if (family.equal_lengths && takes_several_columns(kernel))
+    if (family.equal_lengths && takes_several_columns(kernel)) {
       add("UnequalLengths", check_unequal_lengths);
+    }
   }
   add_test(suite, "Digest", [shared, digest] {
     for_each_target([&] {
@@ -145,8 +146,9 @@ std::string verdict(const Kernel& kernel, const Case& inputs, const Answer& actu
     const Value& value = actual.rows[row];
     if (value == expected.rows[row]) continue;
     if (kernel.family.accepts != nullptr &&
-        kernel.family.accepts(inputs, value, expected.rows[row]))
+        kernel.family.accepts(inputs, value, expected.rows[row])) {
       continue;
+    }
     std::string text = "row " + std::to_string(row) + " is " + to_string(value) + ", not " +
                        to_string(expected.rows[row]) + "; that row of the inputs is";
     for (const Argument& column : inputs.columns) {

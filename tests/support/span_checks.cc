@@ -79,8 +79,9 @@ class Scene {
           add_bits(inputs.length(), [&](size_t row) { return !Row{inputs, row}.has_null(); });
     }
     if (kernel.family.writes_validity) out_validity_ = add(blank(TypeId::kBoolean, out_length_));
-    if (kernel.family.scratch_bytes != nullptr)
+    if (kernel.family.scratch_bytes != nullptr) {
       scratch_ = add({Bytes(kernel.family.scratch_bytes(inputs.length()), 0xA5)});
+    }
   }
 
   /// Puts everything in guarded memory, with the output over the `donor` column if there is one.
@@ -96,8 +97,9 @@ class Scene {
     const span::Status status = run();
     if (heap_calls_ > 0) return "it allocated";
     for (size_t i = 0; i < images_.size(); ++i) {
-      if (!memory_[i].margins_are_intact() || !is_intact_outside_output(i))
+      if (!memory_[i].margins_are_intact() || !is_intact_outside_output(i)) {
         return "it wrote outside its output";
+      }
     }
     // Decoding is slow, and most targets write just the bytes that the last one did.
     const Bytes output = contents_of_output();
@@ -110,8 +112,9 @@ class Scene {
   }
 
   span::Status run() {
-    for (size_t i = 0; i < images_.size(); ++i)
+    for (size_t i = 0; i < images_.size(); ++i) {
       std::ranges::copy(images_[i].bytes, memory_[i].data());
+    }
     SpanCall call{inputs_};
     for (size_t i = 0; i < columns_.size(); ++i) {
       const size_t length = inputs_[i].rows.size();
@@ -141,8 +144,9 @@ class Scene {
     const span::BitSpan out = bits(written_, out_length_);
     const span::BitSpan validity = bits(out_validity_, out_length_);
     for (size_t row = 0; row < out_length_; ++row) {
-      if (out_validity_ ? !validity[row] : !expected_.error && expected_.rows[row].is_null())
+      if (out_validity_ ? !validity[row] : !expected_.error && expected_.rows[row].is_null()) {
         continue;
+      }
       actual.rows[row] = is_boolean(expected_.type)
                              ? Value::of_bool(out[row])
                              : load_value(type, out.data + row * width_of(type));
@@ -181,8 +185,9 @@ class Scene {
     const Rows& rows = column.rows;
     if (std::ranges::none_of(rows, &Value::is_null)) return;
     images.validity = add_bits(rows.size(), [&](size_t row) { return !rows[row].is_null(); });
-    if (is_boolean(column.type))
+    if (is_boolean(column.type)) {
       images.truth = add_bits(rows.size(), [&](size_t row) { return rows[row].is_true(); });
+    }
   }
 
   [[nodiscard]] span::MutableBitSpan bits(std::optional<size_t> image, size_t length) const {
@@ -195,8 +200,9 @@ class Scene {
     if (index == scratch_) return true;
     const Bytes& before = images_[index].bytes;
     const uint8_t* after = memory_[index].data();
-    if (index != written_ && index != out_validity_)
+    if (index != written_ && index != out_validity_) {
       return std::equal(before.begin(), before.end(), after);
+    }
     const bool has_bits = index == out_validity_ || is_boolean(expected_.type);
     const size_t first = images_[index].offset % 8;
     const size_t end =
@@ -252,8 +258,9 @@ void check_case(const Kernel& kernel, const DataType& type, size_t index,
   const Family& family = kernel.family;
   Random random = random_for(kernel, index * 256 + static_cast<size_t>(type.id()));
   // Past two steps of four bitmap vectors, and now and then past the largest chunk.
-  if (!length)
+  if (!length) {
     length = random.one_in(10) ? random.between(8'000, 17'000) : random.between(300, 4'300);
+  }
   const Case inputs = family.draw(random, {type, *length, true});
   Scene scene(kernel, inputs, index, random);
 
@@ -271,8 +278,9 @@ void check_case(const Kernel& kernel, const DataType& type, size_t index,
   }
   if (family.donors.empty() || required_donor(family)) return;
   const size_t donor = random.pick(family.donors);
-  if (donor < inputs.columns.size() && inputs[donor].form == Form::kColumn)
+  if (donor < inputs.columns.size() && inputs[donor].form == Form::kColumn) {
     check(Placement::kPageEnd, donor);
+  }
 }
 
 }  // namespace

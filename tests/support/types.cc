@@ -39,8 +39,9 @@ DataType other_layout(Random& random, const DataType& type) {
   if (is_encoded(id)) return other_layout(random, type.fields().back().type);
   if (is_string(id)) return random.pick({kString, kLargeString, kStringView});
   if (is_binary(id)) return random.pick({kBinary, kLargeBinary, kBinaryView});
-  if (id == kTimestamp && !type.zone().empty())
+  if (id == kTimestamp && !type.zone().empty()) {
     return DataType::timestamp(type.unit(), "Asia/Tokyo");
+  }
   if (id == kDecimal128) return DataType::decimal128(30, type.scale());
   if (is_list(id) && id != kMap) {
     DataType item = comparable_type(random, type.fields()[0].type);
@@ -118,8 +119,9 @@ DataType random_type(Random& random, size_t depth) {
   if (kind < 2) return DataType::struct_(random_fields(random, random.between(1, 3), depth - 1));
   if (kind == 2) return random_union(random, depth - 1);
   DataType inner = random_type(random, depth - 1);
-  if (kind == 3)
+  if (kind == 3) {
     return DataType::fixed_size_list({"item", inner}, static_cast<int32_t>(random.below(4)));
+  }
   if (kind == 4) return map_of(random.pick({kInt32, kString, kFloat64}), inner);
   if (kind == 5) return dictionary_of(inner, random.pick(integer_types()).id());
   if (kind == 6) return runs_of(inner, random.pick({kInt16, kInt32, kInt64}));

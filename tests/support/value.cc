@@ -128,8 +128,9 @@ Value load_value(ValueType type, const uint8_t* memory) {
     return Value::of_bits(type, bits);
   }
   Rows items;
-  for (const Part part : parts_of(type))
+  for (const Part part : parts_of(type)) {
     items.push_back(load_value(part.type, memory + part.offset));
+  }
   return Value::of_items(std::move(items));
 }
 

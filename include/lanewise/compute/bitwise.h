@@ -49,8 +49,9 @@ template <class Closure, class... Other>
 Result<Bitmap> map_bits(const Closure& closure, MemoryPool* pool, const Bitmap& first,
                         const Other&... other) {
   if constexpr (sizeof...(Other) > 0) {
-    if (((other.length() != first.length()) || ...))
+    if (((other.length() != first.length()) || ...)) {
       return lengths_differ(first.length(), other.length()...);
+    }
   }
   Result<Bitmap> out = allocate_bitmap(first.length(), pool);
   if (out) map_words<false>(closure, writable(out->bits()), first.bits(), other.bits()...);

@@ -70,8 +70,9 @@ class Predicate {
     SideHolder& holder = holders_[count_++];
     LANEWISE_TRY(holder.resolve(right, left, pool_));
     // A literal has taken the other side's type.
-    if (left.array() != nullptr && right.array() != nullptr)
+    if (left.array() != nullptr && right.array() != nullptr) {
       LANEWISE_TRY(check_comparable(side(0)->type(), holder->type()));
+    }
     LANEWISE_LET(length, common_length(side(0), *holder));
     length_ = length;
     return {};
@@ -88,8 +89,9 @@ class Predicate {
 
   /// Runs one span kernel, if one does the whole job.
   [[nodiscard]] bool run_primitive(const BitSink& sink) const {
-    if (!is_primitive(side(0)) || !is_primitive(side(1)) || !is_primitive(side(count_ - 1)))
+    if (!is_primitive(side(0)) || !is_primitive(side(1)) || !is_primitive(side(count_ - 1))) {
       return false;
+    }
     const ValueType type = side(0)->type().value_type();
     const auto input = [&](size_t index) { return side(index).input(width_of(type)); };
     if (count_ == 2) {
@@ -128,8 +130,9 @@ class Predicate {
   }
 
   [[nodiscard]] Status evaluate_into(BooleanArray& out) const {
-    if (may_be_null(0) || may_be_null(1) || may_be_null(count_ - 1))
+    if (may_be_null(0) || may_be_null(1) || may_be_null(count_ - 1)) {
       LANEWISE_TRY(store_validity(out.data(Unchecked()).validity));
+    }
     if (run_primitive({writable(out.bits())})) return {};
     const span::MutableBitSpan bits = writable(out.bits());
     if (out.has_validity()) {
@@ -150,8 +153,9 @@ class Predicate {
 
 Result<BooleanArray> narrow_mask(const Operand& operand, const Predicate& predicate,
                                  MemoryPool* pool) {
-  if (!operand.is_column())
+  if (!operand.is_column()) {
     return fail(ErrorCode::kTypeMismatch, "the mask must be an array of booleans, not a scalar");
+  }
   const Array& mask = *operand.array();
   LANEWISE_TRY(check_mask(mask, predicate.length()));
   const auto true_rows = [&](span::MutableBitSpan out) {

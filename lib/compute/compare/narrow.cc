@@ -87,8 +87,9 @@ void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& compariso
   for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
     narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
       if (start + part.length > kMaxIndexedRows) {
-        for (const uint32_t row : rows)
+        for (const uint32_t row : rows) {
           keep[row] = holds(sign_of(order->compare(start + row, (start + row) & right_mask)));
+        }
         return;
       }
       std::array<uint32_t, kNarrowRows> left;
@@ -116,8 +117,9 @@ Status narrow_rows(span::MutableBitSpan mask, const Comparison& comparison) {
   if (left.is_scalar) {
     return narrow_rows(mask, {{right.array, false}, mirrored(op), left, options, pool});
   }
-  if (is_encoded(type.id()) || is_encoded(right->type().id()))
+  if (is_encoded(type.id()) || is_encoded(right->type().id())) {
     return narrow_encoded(mask, comparison);
+  }
   if (type.id() == TypeId::kStruct) return narrow_structs(mask, comparison);
   if (type.id() == TypeId::kBoolean) {
     narrow_booleans(mask, comparison);
@@ -133,8 +135,9 @@ Status narrow_rows(span::MutableBitSpan mask, const Comparison& comparison) {
 
 Status narrow_rows_and_nulls(span::MutableBitSpan mask, const Comparison& comparison) {
   const auto& [left, op, right, options, pool] = comparison;
-  if (!may_have_nulls(*left.array) && !may_have_nulls(*right.array))
+  if (!may_have_nulls(*left.array) && !may_have_nulls(*right.array)) {
     return narrow_rows(mask, comparison);
+  }
 
   // The comparison holds for one pattern of nulls: both, or the one that puts its side ahead.
   const bool left_null =

@@ -57,8 +57,9 @@ void narrow_by_bytes(span::MutableBitSpan mask, size_t first_row, const Comparis
 class ViewSides {
  public:
   explicit ViewSides(const Comparison& comparison) : comparison_(comparison) {
-    if (comparison.right.is_scalar)
+    if (comparison.right.is_scalar) {
       scalar_ = ByteView::of(bytes_at(*comparison.right.array, 0), 0, 0);
+    }
   }
 
   explicit operator bool() const {
@@ -86,8 +87,9 @@ void narrow_bytes_by_equality(span::MutableBitSpan mask, const Comparison& compa
     return;
   }
   narrow_by_equality(mask, comparison.op, [&](size_t start, span::MutableBitSpan part) {
-    if (views)
+    if (views) {
       compare_view_heads(views.left(start), HeadTest::kEqual, views.right(start), {part, true});
+    }
     narrow_by_bytes(part, start, comparison.with(kEq));
   });
 }
@@ -121,8 +123,9 @@ Input keys_of(const Side& side, size_t start, size_t count,
     count = 1;
   }
   visit_bytes(*side.array, [&](auto bytes) {
-    for (size_t i = write_first_keys(bytes, start, count, 0, keys.data()); i < count; ++i)
+    for (size_t i = write_first_keys(bytes, start, count, 0, keys.data()); i < count; ++i) {
       keys[i] = key_of(bytes, bytes[start + i]);
+    }
   });
   return {keys.data(), side.is_scalar};
 }

@@ -156,19 +156,22 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
   if (right.is_scalar) {
     if (has_runs(left)) return runs_against_scalar(mask, comparison);
     // A batch may use only a sliver of a dictionary that it shares with many others.
-    if (has_keys(left) && left->children()[0].length() <= kCostRatio * rows)
+    if (has_keys(left) && left->children()[0].length() <= kCostRatio * rows) {
       return keys_against_scalar(mask, comparison);
+    }
   } else if (has_runs(left) && has_runs(right)) {
-    if (has_small_values(left) && has_small_values(right) && rows == mask.length)
+    if (has_small_values(left) && has_small_values(right) && rows == mask.length) {
       return runs_against_runs(mask, comparison);
+    }
   } else if (has_keys(left) && has_keys(right) &&
              left->children()[0].type().layout() != Layout::kPrimitive &&
              left->children()[0].length() + right->children()[0].length() <= rows / kCostRatio) {
     // The dictionaries do not join if their types differ, or if they would outgrow their offsets.
     Result<Array> all_values = concat({left->children()[0], right->children()[0]}, comparison.pool);
     if (all_values) return keys_against_keys(mask, comparison, *all_values);
-    if (all_values.error().code == ErrorCode::kOutOfMemory)
+    if (all_values.error().code == ErrorCode::kOutOfMemory) {
       return tl::unexpected(std::move(all_values.error()));
+    }
   }
 
   const auto is_cheap = [](const Side& side) {

@@ -45,8 +45,9 @@ std::optional<std::span<const uint8_t>> plain_data(const Array& array, FloatOrde
 
 /// The same for the one row of a scalar.
 std::optional<std::span<const uint8_t>> plain_row(const Array& scalar, FloatOrder floats) {
-  if (is_bytes(scalar.type().id()))
+  if (is_bytes(scalar.type().id())) {
     return std::span(bytes_of(bytes_at(scalar, 0).data()), bytes_at(scalar, 0).size());
+  }
   const auto data = plain_data(scalar, floats);
   const size_t width = data ? slot_width(scalar.children()[0].type()) : 0;
   const RowRange items = ListRanges(scalar)[0];
@@ -59,8 +60,10 @@ std::optional<std::span<const uint8_t>> plain_row(const Array& scalar, FloatOrde
 PlainRanges::PlainRanges(const Comparison& comparison) : comparison_(comparison) {
   const DataType& type = comparison.left->type();
   const Side& right = comparison.right;
-  if (!has_offsets(type.layout()) || (!right.is_scalar && right->type().layout() != type.layout()))
+  if (!has_offsets(type.layout()) ||
+      (!right.is_scalar && right->type().layout() != type.layout())) {
     return;
+  }
   const auto a = plain_data(*comparison.left.array, comparison.options.floats);
   const auto b =
       (right.is_scalar ? plain_row : plain_data)(*right.array, comparison.options.floats);

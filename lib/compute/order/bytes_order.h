@@ -82,8 +82,9 @@ LANEWISE_INLINE std::pair<uint64_t, uint64_t> heads_of(const Left& left, size_t 
   } else {
     const std::string_view a = left[left_row];
     const std::string_view b = right[right_row];
-    if (!has_word(left, a) || !has_word(right, b)) [[unlikely]]
+    if (!has_word(left, a) || !has_word(right, b)) [[unlikely]] {
       return {0, 0};
+    }
     return {leading_word(a), leading_word(b)};
   }
 }
@@ -92,8 +93,9 @@ LANEWISE_INLINE std::pair<uint64_t, uint64_t> heads_of(const Left& left, size_t 
 template <class Bytes>
 LANEWISE_INLINE std::string_view tied_text(const Bytes& bytes, size_t row) {
   if constexpr (std::same_as<Bytes, ViewBytes>) {
-    if (bytes.views[row].size > ByteView::kInlineBytes) [[likely]]
+    if (bytes.views[row].size > ByteView::kInlineBytes) [[likely]] {
       return bytes[row];
+    }
     return {bytes.views[row].bytes.data(), bytes.views[row].size};
   } else {
     return bytes[row];
@@ -105,8 +107,9 @@ template <class Left, class Right>
 LANEWISE_INLINE int compare_bytes(const Left& left, size_t left_row, const Right& right,
                                   size_t right_row) {
   const auto [x, y] = heads_of(left, left_row, right, right_row);
-  if (x != y) [[likely]]
+  if (x != y) [[likely]] {
     return 1 - 2 * static_cast<int>(x < y);
+  }
   return tied_text(left, left_row).compare(tied_text(right, right_row));
 }
 

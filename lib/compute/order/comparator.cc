@@ -82,8 +82,9 @@ Comparator::Comparator(detail::Shared<State> state)
 
 Status Comparator::operator()(std::span<const uint32_t> left_rows,
                               std::span<const uint32_t> right_rows, std::span<int8_t> out) const {
-  if (left_rows.size() != right_rows.size())
+  if (left_rows.size() != right_rows.size()) {
     return detail::lengths_differ(left_rows.size(), right_rows.size());
+  }
   if (left_rows.size() != out.size()) return detail::lengths_differ(left_rows.size(), out.size());
   LANEWISE_TRY(detail::check_rows(left_rows, state_->left.length(), "left"));
   LANEWISE_TRY(detail::check_rows(right_rows, state_->right.length(), "right"));

@@ -88,8 +88,9 @@ struct ManyBytes {
       if (signs.direction < 0) std::swap(order.less, order.greater);
       (signs.null < 0 ? order.less : order.greater) |= b_valid & ~a_valid;
       (signs.null < 0 ? order.greater : order.less) |= a_valid & ~b_valid;
-      for (size_t i = 0; i < size; ++i)
+      for (size_t i = 0; i < size; ++i) {
         out[start + i] = static_cast<int8_t>(((order.greater >> i) & 1) - ((order.less >> i) & 1));
+      }
     }
     return true;
   }
@@ -111,8 +112,9 @@ OrderPointer order_by(const Leaf& leaf, bool reads_nulls, Values values, Rest re
   const auto settle = [=](size_t i, size_t j) { return a[i] && b[j] ? rest(i, j) * direction : 0; };
   const auto order_of = [&]<class Rule>(Rule rule) {
     if constexpr (std::same_as<Rest, Settled>) {
-      if (leaf.on_tie == nullptr)
+      if (leaf.on_tie == nullptr) {
         return OrderPointer(new FlatOrder<false, Rule, Settled, Many>(rule, {}, many, nullptr));
+      }
     }
     return OrderPointer(
         new FlatOrder<true, Rule, decltype(settle), Many>(rule, settle, many, leaf.on_tie));

@@ -151,13 +151,15 @@ class ListOrder final : public NestedOrder {
   using NestedOrder::NestedOrder;
 
   [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
-    if (!left_valid_[left] || !right_valid_[right])
+    if (!left_valid_[left] || !right_valid_[right]) {
       return signs_.of_nulls(left_valid_[left], right_valid_[right]);
+    }
     const RowRange a = left_ranges_[left];
     const RowRange b = right_ranges_[right];
     for (size_t i = 0; i < std::min(a.size, b.size); ++i) {
-      if (const int64_t answer = items_->compare(a.start + i, b.start + i); answer != 0)
+      if (const int64_t answer = items_->compare(a.start + i, b.start + i); answer != 0) {
         return answer;
+      }
     }
     return sign_of_difference(a.size, b.size) * signs_.direction;
   }
@@ -208,8 +210,9 @@ class UnionOrder final : public NestedOrder {
 
  private:
   [[nodiscard]] int by_type_ids(size_t left, size_t right) const {
-    if (is_nullable_ && (left_.is_null(left) || right_.is_null(right)))
+    if (is_nullable_ && (left_.is_null(left) || right_.is_null(right))) {
       return by_logical_nulls(left, right);
+    }
     return sign_of_difference(left_rows_.type_id(left), right_rows_.type_id(right)) *
            signs_.direction;
   }
@@ -293,8 +296,9 @@ class EncodedOrder final : public NestedOrder {
 
 OrderPointer make_order(const Array& left, const Array& right, Signs signs) {
   const TypeId id = left.type().id();
-  if (is_encoded(id) || is_encoded(right.type().id()))
+  if (is_encoded(id) || is_encoded(right.type().id())) {
     return std::make_unique<EncodedOrder>(left, right, signs);
+  }
   if (id == TypeId::kNull) return std::make_unique<NullOrder>(left, right, signs);
   if (id == TypeId::kStruct) return std::make_unique<StructOrder>(left, right, signs);
   if (is_list(id)) return std::make_unique<ListOrder>(left, right, signs);

@@ -76,8 +76,9 @@ class Joiner {
     LANEWISE_LET(joined, Bitmap::filled(parts_.length, true, pool_));
     for_each([&](const Array& array, size_t first) {
       const span::BitSpan bits = bits_of(array);
-      if (bits.data != nullptr)
+      if (bits.data != nullptr) {
         (void)span::copy_bits(bits, joined.mutable_bits().subspan(first, bits.length));
+      }
     });
     return std::move(joined);
   }
@@ -161,8 +162,9 @@ class Joiner {
     }
     LANEWISE_LET(data, Buffer::allocate(total, pool_));
     uint8_t* next = fresh<uint8_t>(data);
-    for (const Array& array : arrays_)
+    for (const Array& array : arrays_) {
       next = std::copy_n(array.buffer(1).data() + covered(array).start, covered(array).size, next);
+    }
     parts_.buffers.push_back(std::move(data));
     return {};
   }
@@ -217,8 +219,9 @@ class Joiner {
       for_each([&, id = type().type_ids()[field]](const Array& array, size_t first) {
         const RowRange used = UnionRows(array).used(id);
         const auto shift = static_cast<uint32_t>(total - used.start);
-        for (size_t row = first; row < first + array.length(); ++row)
+        for (size_t row = first; row < first + array.length(); ++row) {
           offsets[row] += ids[row] == id ? shift : 0;
+        }
         pieces.push_back(array.children()[field].slice(used.start, used.size));
         total += used.size;
       });
@@ -317,16 +320,18 @@ Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool) {
   if (arrays.empty()) return fail(ErrorCode::kInvalid, "concat needs at least one array");
   size_t length = 0;
   for (const Array& array : arrays) {
-    if (array.type() != arrays[0].type())
+    if (array.type() != arrays[0].type()) {
       return detail::types_differ(arrays[0].type(), array.type());
+    }
     length = detail::saturating_sum(length, array.length());
   }
   LANEWISE_TRY(detail::check_position(arrays[0].type(), sizeof(int64_t), length));
   if (const auto whole = std::ranges::find(arrays, length, &Array::length); whole != arrays.end()) {
     return detail::without_field(*whole);
   }
-  if (std::ranges::count(arrays, 0, &Array::length) == 0)
+  if (std::ranges::count(arrays, 0, &Array::length) == 0) {
     return detail::Joiner(arrays, length, pool).join();
+  }
   std::vector<Array> filled(arrays.begin(), arrays.end());
   std::erase_if(filled, [](const Array& array) { return array.length() == 0; });
   return concat(filled, pool);

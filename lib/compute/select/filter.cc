@@ -22,8 +22,9 @@ class Filter {
     const Layout layout = operand.array()->type().layout();
     const bool has_one_buffer =
         (selects_by_slots(layout) || layout == Layout::kBoolean) && fixed_buffer_count(layout) == 1;
-    if (Array* donor = donor_of(operand); donor != nullptr && has_one_buffer)
+    if (Array* donor = donor_of(operand); donor != nullptr && has_one_buffer) {
       return compact(*donor);
+    }
     Result<Array> result = copy(*operand.array());
     if (result) consume(operand);
     return result;

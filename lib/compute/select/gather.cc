@@ -26,8 +26,9 @@ Result<Bitmap> gather_validity(const Array& values, const Picks& picks, MemoryPo
   if (!has_validity_buffer(values.type().id())) return Bitmap();
   if (!values.has_validity()) return picks.validity;
   Result<Bitmap> valid = gather_bits(values.validity().bits(), picks, pool);
-  if (valid && picks.validity.length() > 0)
+  if (valid && picks.validity.length() > 0) {
     (void)span::and_(valid->bits(), picks.validity.bits(), writable(valid->bits()));
+  }
   return valid;
 }
 
@@ -118,8 +119,9 @@ Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryP
   const size_t row = in_range.error().row;
   return visit<IntegerTypes>(type, [&]<class T>() {
     const T index = slots<T>(indices)[row];
-    if (index > 0 && std::cmp_less(index, length))
+    if (index > 0 && std::cmp_less(index, length)) {
       return failure_at(row, ErrorCode::kTooLarge, "index ", index, " needs more than 32 bits");
+    }
     return failure_at(row, ErrorCode::kIndexOutOfRange, "index ", index, " is outside the ", length,
                       " values");
   });

@@ -51,8 +51,9 @@ Result<Array> select_slots(const Array& values, size_t length, Bitmap validity, 
   const auto selected = [&](size_t index) {
     const size_t width = slot_width(values.type(), index);
     Result<Buffer> buffer = Buffer::allocate(saturating_product(length, width), pool);
-    if (buffer)
+    if (buffer) {
       select(width, values.buffer(index).data() + values.offset() * width, fresh<uint8_t>(*buffer));
+    }
     return buffer;
   };
   LANEWISE_LET(first, selected(0));

@@ -94,8 +94,9 @@ Result<Array> gather_lists(const Array& values, const Picks& picks, Bitmap valid
   const bool has_null_items = width == 0 && picks.validity.length() > 0;
   LANEWISE_LET(item_validity, has_null_items ? Bitmap::filled(total, true, pool) : Bitmap());
   for (size_t i = 0, size = values.type().fixed_size(); has_null_items && i < picks.size(); ++i) {
-    if (!picks.validity[i])
+    if (!picks.validity[i]) {
       span::fill_bits(item_validity.mutable_bits().subspan(i * size, size), false);
+    }
   }
   LANEWISE_LET(child,
                gather(items, {item_rows.values().first(total), std::move(item_validity)}, pool));

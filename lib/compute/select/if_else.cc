@@ -120,8 +120,9 @@ struct Choice {
 /// A literal's row, which has the decoded type, as a row of `type` itself.
 Result<Array> row_of_type(const Array& literal, const DataType& type, MemoryPool* pool) {
   if (literal.is_null(0)) return literal;
-  if (is_bytes(type.id()))
+  if (is_bytes(type.id())) {
     return make_bytes(type, std::array{std::optional(bytes_at(literal, 0))}, pool);
+  }
   if (!is_encoded(type.id())) {
     // A copy, since an encoded result may keep it as its values.
     LANEWISE_LET(bytes, Buffer::copy_of(literal.buffer(0).data(), literal.buffer(0).size(), pool));
@@ -156,8 +157,9 @@ Result<Array> if_else(const Array& condition, const Operand& if_true, const Oper
     literal = std::move(row);
     side.array = &literal;
   }
-  if (choice.yes->type() != choice.no->type())
+  if (choice.yes->type() != choice.no->type()) {
     return types_differ(choice.yes->type(), choice.no->type());
+  }
   for (const Side& side : {choice.yes, choice.no}) {
     if (!side.is_scalar) LANEWISE_TRY(check_mask_length(bits.length(), side->length()));
   }

@@ -37,8 +37,9 @@ Result<UInt32Array> sort_rows(SortColumns columns, std::span<const RowRange> ran
   if (out.length() == 0) return std::move(out);
 
   SortPlan plan(pool);
-  for (const SortColumn& column : columns)
+  for (const SortColumn& column : columns) {
     LANEWISE_TRY(plan.add(column.values, Signs::of(column.options)));
+  }
   LANEWISE_LET(scratch, allocate_slots<uint64_t>(2 * count, pool));
   auto* next = fresh<uint64_t>(scratch);
   for (const RowRange& range : ranges) {
@@ -78,8 +79,9 @@ Result<UInt32Array> lexsort_to_indices(SortColumns columns, std::optional<size_t
                                        MemoryPool* pool) {
   LANEWISE_LET(length, detail::length_of(columns));
   const size_t count = std::min(limit.value_or(length), length);
-  if (columns.size() == 1 && columns[0].values.type().id() == TypeId::kRunEndEncoded)
+  if (columns.size() == 1 && columns[0].values.type().id() == TypeId::kRunEndEncoded) {
     return detail::sort_runs(columns[0], count, pool);
+  }
   return detail::sort_rows(columns, {}, count, {}, pool);
 }
 

@@ -28,8 +28,9 @@ Status SortPlan::add(const Array& column, Signs signs) {
   const size_t index = levels_.size();
   levels_.push_back({validity, signs.null < 0, nullptr, signs.direction < 0, 0});
   if (column.type().id() == TypeId::kStruct) {
-    for (size_t i = 0; i < column.children().size(); ++i)
+    for (size_t i = 0; i < column.children().size(); ++i) {
       LANEWISE_TRY(add(column_of(column, i), signs.inner()));
+    }
   } else if (column.type().id() == TypeId::kBoolean) {
     // False is set apart from true just as a null is from a value.
     levels_.push_back({bits_of(column), signs.direction > 0, nullptr, false, index + 2});
@@ -92,8 +93,9 @@ Result<Array> SortPlan::encoded_ranks(const Array& column, Signs signs) const {
   LANEWISE_LET(used_ranks, ascending_ranks(used_values, signs));
   LANEWISE_LET(ranks, allocate_indices(values.length(), pool_));
   writable(ranks)[0] = 0;  // For the null keys.
-  for (size_t i = 0; i < used.length(); ++i)
+  for (size_t i = 0; i < used.length(); ++i) {
     writable(ranks)[used.values()[i]] = used_ranks.values()[i];
+  }
   return gather(ranks, Picks::of(positions), pool_);
 }
 

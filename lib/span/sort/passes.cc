@@ -42,8 +42,9 @@ HWY_INLINE void store_some(D d, hn::Vec<D> v, void* out, size_t count) {
 }
 
 HWY_INLINE Words load_rows(SortRows rows, size_t start, size_t count) {
-  if (rows.items == nullptr)
+  if (rows.items == nullptr) {
     return hn::Add(hn::Iota(kWords, 0), splat<uint64_t>(rows.first + start));
+  }
   return hn::And(load_or(hn::Zero(kWords), rows.items + start, count),
                  splat<uint64_t>(rows.row_mask));
 }
@@ -90,8 +91,9 @@ HWY_INLINE size_t find_neighbours(std::span<const uint64_t> items, Test test) {
   }
   for (; start + 1 < items.size(); ++start) {
     if (!hn::AllFalse(kWords,
-                      test(splat<uint64_t>(items[start]), splat<uint64_t>(items[start + 1]))))
+                      test(splat<uint64_t>(items[start]), splat<uint64_t>(items[start + 1])))) {
       return start;
+    }
   }
   return items.size();
 }

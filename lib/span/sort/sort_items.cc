@@ -132,8 +132,9 @@ HWY_NOINLINE SortedItems sort_by_radix(uint64_t* items, uint64_t* spare, size_t 
 
 SortedItems sort_items(uint64_t* items, uint64_t* spare, size_t count, int key_bits) {
   static_assert(kVectorsToCount * hn::MaxLanes(Tag<int32_t>()) <= 1 << kPositionBits);
-  if (count <= kVectorsToCount * hn::Lanes(Tag<int32_t>()))
+  if (count <= kVectorsToCount * hn::Lanes(Tag<int32_t>())) {
     return sort_by_counting(items, spare, count, key_bits);
+  }
   return sort_by_radix(items, spare, count, key_bits);
 }
 

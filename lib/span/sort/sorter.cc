@@ -41,8 +41,9 @@ class Sorter {
   void sort(Range range, Place place, size_t nesting) const {
     if (range.count == 0 || range.start >= job_.out.size()) return;
     while (place.level < job_.levels.size()) {
-      if (range.count <= kFewRows || nesting > kDeepest)
+      if (range.count <= kFewRows || nesting > kDeepest) {
         return sort_by_comparing(range, place.level);
+      }
       const SortLevel& level = job_.levels[place.level];
       if (!place.depth) {
         if (level.validity.data != nullptr) range = set_nulls_apart(range, level, nesting);
@@ -64,8 +65,9 @@ class Sorter {
       place = after_key(range, place);
     }
     emit(range);
-    if (job_.ties.data != nullptr)
+    if (job_.ties.data != nullptr) {
       span::fill_bits(job_.ties.subspan(range.start + 1, range.count - 1), true);
+    }
   }
 
  private:
@@ -163,16 +165,18 @@ class Sorter {
     if (!survey.never_falls) {
       sorted = sort_items(range.items, range.spare, range.count, item_bits);
       // With few distinct keys, the first bits often turn out to have settled the rest.
-      if (sorted.bits < item_bits && is_ascending({sorted.items, range.count}))
+      if (sorted.bits < item_bits && is_ascending({sorted.items, range.count})) {
         sorted.bits = item_bits;
+      }
     }
     if (sorted.items != range.items) std::swap(range.items, range.spare);
     emit(range);
 
     const bool is_exact = sorted.bits == key_bits;
     if (is_exact && is_last_key(place)) {
-      if (job_.ties.data != nullptr)
+      if (job_.ties.data != nullptr) {
         mark_ties(range.items, sorted.bits, job_.ties.subspan(range.start + 1, range.count - 1));
+      }
       return;
     }
     for (size_t end = 0; end < range.count && range.start + end < job_.out.size();) {
@@ -217,8 +221,9 @@ class Sorter {
     }
     for (size_t i = 0; i < std::min(rows.count, job_.out.size() - range.start); ++i) {
       store(job_.out.data(), range.start + i, static_cast<uint32_t>(sorted[i]));
-      if (job_.ties.data != nullptr && i > 0)
+      if (job_.ties.data != nullptr && i > 0) {
         job_.ties.set(range.start + i, compare(sorted[i - 1], sorted[i], level) == 0);
+      }
     }
   }
 
