@@ -14,9 +14,8 @@ namespace {
 Result<Array> all_nulls(const Array& column, const Operand& left, const Operand& right,
                         MemoryPool* pool) {
   if (!left.is_column() && !right.is_column()) return make_nulls(column.type(), 1, pool);
-  const bool is_moved = left.moved() != nullptr || right.moved() != nullptr;
-  const bool in_place = is_moved && column.validity().buffer().is_sole_owner();
-  LANEWISE_LET(validity, in_place ? column.validity() : allocate_bitmap(column.length(), pool));
+  const Array* moved = left.moved() != nullptr ? left.moved() : right.moved();
+  LANEWISE_LET(validity, validity_to_write(moved, column.length(), pool));
   span::fill_bits(writable(validity.bits()), false);
   Array nulls(Unchecked(), {column.type(), column.length(), column.offset(), column.data().values,
                             std::move(validity)});

@@ -71,6 +71,13 @@ inline Array* donor_of(const Operand& operand) {
   return moved != nullptr && moved->is_reusable() ? moved : nullptr;
 }
 
+/// A bitmap to write a result's validity into: that of `moved`, an array that was moved in or null,
+/// if nothing else holds it, or else a new one.
+inline Result<Bitmap> validity_to_write(const Array* moved, size_t length, MemoryPool* pool) {
+  if (moved != nullptr && moved->validity().buffer().is_sole_owner()) return moved->validity();
+  return allocate_bitmap(length, pool);
+}
+
 /// Empties an operand that was moved in, so that it stops sharing memory with the result.
 inline void consume(const Operand& operand) {
   if (Array* moved = operand.moved()) const Array consumed = std::move(*moved);

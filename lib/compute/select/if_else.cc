@@ -52,8 +52,7 @@ struct Choice {
   /// The result's validity, written over that of `donor` if there is one that may be.
   [[nodiscard]] Result<Bitmap> validity(const Array* donor = nullptr) const {
     if (!yes->has_validity() && !no->has_validity()) return Bitmap();
-    const bool in_place = donor != nullptr && donor->validity().buffer().is_sole_owner();
-    Result<Bitmap> out = in_place ? donor->validity() : allocate_bitmap(length(), pool);
+    Result<Bitmap> out = validity_to_write(donor, length(), pool);
     if (out) blend_bits(condition.bits(), validity_of(yes), validity_of(no), writable(out->bits()));
     return out;
   }

@@ -28,8 +28,7 @@ Result<Array> detail::nullif(const Operand& operand, const Array& mask, MemoryPo
     return result;
   }
 
-  const bool in_place = operand.moved() != nullptr && values.validity().buffer().is_sole_owner();
-  LANEWISE_LET(valid, in_place ? values.validity() : allocate_bitmap(values.length(), pool));
+  LANEWISE_LET(valid, validity_to_write(operand.moved(), values.length(), pool));
   const span::MutableBitSpan out = writable(valid.bits());
   (void)(values.has_validity() ? span::and_not(values.validity().bits(), nulled.bits(), out)
                                : span::not_(nulled.bits(), out));
