@@ -65,13 +65,14 @@ class Bitmap {
   [[nodiscard]] Bitmap slice(size_t start, size_t count) const;
 
   /// The buffer, leaving this bitmap empty.
-  [[nodiscard]] Buffer release() && { return Bitmap(std::move(*this)).take_buffer(); }
+  [[nodiscard]] Buffer release() && {
+    offset_ = length_ = 0;
+    return std::move(buffer_);
+  }
 
   friend bool operator==(const Bitmap& left, const Bitmap& right);
 
  private:
-  Buffer take_buffer() { return std::move(buffer_); }
-
   Buffer buffer_;
   size_t offset_ = 0;
   size_t length_ = 0;

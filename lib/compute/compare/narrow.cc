@@ -1,5 +1,7 @@
 #include "compute/compare/narrow.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "array/rows.h"
@@ -85,21 +87,24 @@ void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& compariso
   const Holds holds(comparison.op);
   const size_t right_mask = comparison.right.is_scalar ? 0 : SIZE_MAX;
   for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
-    narrow_listed_rows(part, [&](std::span<const uint32_t> rows, uint8_t* keep) {
-      if (start + part.length > kMaxIndexedRows) {
-        for (const uint32_t row : rows) {
-          keep[row] = holds(sign_of(order->compare(start + row, (start + row) & right_mask)));
-        }
-        return;
-      }
-      std::array<uint32_t, kNarrowRows> left;
-      std::array<int8_t, kNarrowRows> answers;
-      static constexpr std::array<uint32_t, kNarrowRows> kFirstRows{};
-      for (size_t i = 0; i < rows.size(); ++i) left[i] = static_cast<uint32_t>(start + rows[i]);
-      order->compare_many(left.data(), right_mask == 0 ? kFirstRows.data() : left.data(),
-                          rows.size(), answers.data());
-      for (size_t i = 0; i < rows.size(); ++i) keep[rows[i]] = holds(answers[i]);
-    });
+    if (start + part.length > kMaxIndexedRows) {
+      return narrow_each_row(part, [&](size_t row) {
+        return holds(sign_of(order->compare(start + row, (start + row) & right_mask)));
+      });
+    }
+    static constexpr std::array<uint32_t, kNarrowRows> kFirstRows{};
+    std::array<uint32_t, kNarrowRows> rows;
+    const size_t count = *span::bits_to_indices(part, rows);
+    if (count == 0) return;
+    for (size_t i = 0; i < count; ++i) rows[i] += static_cast<uint32_t>(start);
+    std::array<int8_t, kNarrowRows> answers;
+    order->compare_many(rows.data(), right_mask == 0 ? kFirstRows.data() : rows.data(), count,
+                        answers.data());
+
+    alignas(64) std::array<uint8_t, kNarrowRows> keep;
+    std::fill_n(keep.begin(), part.length, 0);
+    for (size_t i = 0; i < count; ++i) keep[rows[i] - start] = holds(answers[i]);
+    (void)span::bytes_to_bits({keep.data(), part.length}, part);
   });
 }
 

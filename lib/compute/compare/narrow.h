@@ -6,7 +6,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
 #include "compute/side.h"
@@ -114,19 +113,6 @@ void narrow_by_equality(span::MutableBitSpan mask, CompareOp op, KeepEqual keep_
     keep_equal(start, equal.bits());
     (void)span::and_not(part, equal.bits(), part);
   });
-}
-
-/// Narrows one such part by `decide(rows, keep)`, which sets `keep[row]` for each of the rows that
-/// are set. A list of rows has no branch for each word to mispredict.
-template <class Decide>
-void narrow_listed_rows(span::MutableBitSpan part, Decide decide) {
-  std::array<uint32_t, kNarrowRows> rows;
-  const size_t count = *span::bits_to_indices(part, rows);
-  if (count == 0) return;
-  alignas(64) std::array<uint8_t, kNarrowRows> keep;
-  std::memset(keep.data(), 0, part.length);
-  decide(std::span<const uint32_t>(rows.data(), count), keep.data());
-  (void)span::bytes_to_bits({keep.data(), part.length}, part);
 }
 
 }  // namespace lanewise::detail
