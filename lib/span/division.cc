@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "lanewise/span/arithmetic.h"
 #include "span/reciprocal.h"
@@ -58,43 +59,80 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
   }
 }
 
-/// `a / b` for 64 bits, from a reciprocal that errs low by 2^-50, more than all roundings together.
-/// A first estimate leaves a quotient of 16 bits at most, and a second is short by one at most.
+/// A relative error that exceeds all the roundings of an estimate together, in any rounding mode.
+constexpr double kSlack = 0x1p-50;
+
+/// `a * reciprocal`, truncated.
 template <Integer T>
-HWY_INLINE Vec<T> divide_wide(Vec<T> signed_a, Vec<T> signed_b) {
-  using Words = Vec<uint64_t>;
-  const Tag<double> d;
-  const Words a = as<uint64_t>(wrapping_abs<T>(signed_a));
-  const Words b = as<uint64_t>(wrapping_abs<T>(signed_b));
-  const Vec<double> reciprocal = hn::Div(splat<double>(1 - 0x1p-50), hn::ConvertTo(d, b));
-  const auto estimate = [&](Words rest) LANEWISE_LAMBDA {
-    return as<uint64_t>(hn::ConvertTo(Tag<int64_t>(), hn::Mul(hn::ConvertTo(d, rest), reciprocal)));
-  };
-  const Words first = estimate(a);
-  const Words rest = hn::Sub(a, hn::Mul(first, b));
-  const Words second = estimate(rest);
-  const Words sum = hn::Add(first, second);
-  const Words q =
-      hn::MaskedAddOr(sum, hn::Ge(hn::Sub(rest, hn::Mul(second, b)), b), sum, splat<uint64_t>(1));
-  if constexpr (std::is_signed_v<T>) {
-    return with_sign_of<T>(hn::Xor(signed_a, signed_b), as<T>(q));
-  } else {
-    // Only a divisor of 1 gives a quotient that the signed estimate cannot hold.
-    return hn::IfThenElse(hn::Eq(b, splat<T>(1)), a, q);
-  }
+HWY_INLINE Vec<T> estimate(Vec<T> a, Vec<double> reciprocal) {
+  return hn::ConvertInRangeTo(Tag<T>(), hn::Mul(hn::ConvertTo(Tag<double>(), a), reciprocal));
+}
+
+/// `a / b` for 64 bits, from a reciprocal that errs towards zero. A first estimate leaves a
+/// quotient of 16 bits at most, and a second is short by one at most.
+template <Integer T>
+HWY_INLINE Vec<T> divide_wide(Vec<T> a, Vec<T> b) {
+  const Vec<double> reciprocal =
+      hn::Div(splat<double>(1 - kSlack), hn::ConvertTo(Tag<double>(), b));
+  const Vec<T> first = estimate<T>(a, reciprocal);
+  const Vec<T> rest = hn::Sub(a, hn::Mul(first, b));
+  const Vec<T> second = estimate<T>(rest, reciprocal);
+  const auto size = [](Vec<T> v)
+                        LANEWISE_LAMBDA { return as<UnsignedLike<T>>(wrapping_abs<T>(v)); };
+  const Mask<T> is_short = as_mask<T>(hn::Ge(size(hn::Sub(rest, hn::Mul(second, b))), size(b)));
+  Vec<T> step = splat<T>(1);
+  if constexpr (std::is_signed_v<T>) step = hn::Or(step, hn::BroadcastSignBit(hn::Xor(a, b)));
+  const Vec<T> sum = hn::Add(first, second);
+  return hn::MaskedAddOr(sum, is_short, sum, step);
 }
 
 /// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
-  const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
-  if constexpr (sizeof(T) < 4 && !kIsScalar) {
-    return hn::IfThenZeroElse(is_zero<T>(b), divide_small<T>(a, safe));
-  } else if constexpr (sizeof(T) == 8 && !kIsScalar && !HWY_HAVE_SCALABLE) {
-    return hn::IfThenZeroElse(is_zero<T>(b), divide_wide<T>(a, safe));
+  if constexpr (sizeof(T) == 8 && !kIsScalar && !HWY_HAVE_SCALABLE) {
+    return hn::IfThenZeroElse(is_zero<T>(b), divide_wide<T>(a, b));
   } else {
-    return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
+    const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
+    if constexpr (sizeof(T) < 4 && !kIsScalar) {
+      return hn::IfThenZeroElse(is_zero<T>(b), divide_small<T>(a, safe));
+    } else {
+      return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
+    }
   }
+}
+
+/// AVX-512 takes four multiplications to make the high half of a 64-bit product, but converts to
+/// and from doubles at once.
+template <Integer T>
+constexpr bool kEstimatesByScalar = sizeof(T) == 8 && kHasMaskRegisters;
+
+/// The bounds of the reciprocal of a divisor of up to `kMostBits` bits. What a low estimate leaves
+/// is so small that a high estimate of it stays below the next integer.
+struct ReciprocalBounds {
+  static constexpr int kMostBits = 46;
+
+  double low;
+  double high;
+
+  explicit ReciprocalBounds(Integer auto divisor)
+      : low((1 - kSlack) / static_cast<double>(divisor)),
+        high((1 + kSlack) / static_cast<double>(divisor)) {}
+};
+
+template <Integer T>
+HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, ReciprocalBounds reciprocal) {
+  const Vec<T> first = estimate<T>(a, splat<double>(reciprocal.low));
+  const Vec<T> rest = hn::Sub(a, hn::Mul(first, splat<T>(divisor)));
+  return hn::Add(first, estimate<T>(rest, splat<double>(reciprocal.high)));
+}
+
+template <Integer T>
+bool has_reciprocal(T divisor) {
+  if constexpr (kEstimatesByScalar<T>) {
+    constexpr int64_t kLimit = int64_t{1} << ReciprocalBounds::kMostBits;
+    if (std::cmp_greater(divisor, kLimit) || std::cmp_less(divisor, -kLimit)) return false;
+  }
+  return divisor > 1 || std::cmp_less(divisor, -1);
 }
 
 template <Integer T>
@@ -169,15 +207,16 @@ struct Division : Operation<Op> {
   static span::Status run(const ArithmeticBlocks& blocks) {
     if constexpr (Integer<T>) {
       const auto divisor = load<T>(blocks.right.data);
-      const bool has_reciprocal = divisor > 1 || (std::is_signed_v<T> && divisor < T(-1));
-      if (blocks.right.offset_mask == 0 && has_reciprocal) return Op::run_by(divisor, blocks);
+      if (blocks.right.offset_mask == 0 && has_reciprocal(divisor))
+        return Op::run_by(divisor, blocks);
     }
     return Operation<Op>::template run<T>(blocks);
   }
 
   template <class T>
   static span::Status run_by(T divisor, const ArithmeticBlocks& blocks) {
-    const Reciprocal<T> reciprocal(divisor);
+    const std::conditional_t<kEstimatesByScalar<T>, ReciprocalBounds, Reciprocal<T>> reciprocal(
+        divisor);
     return apply_to_blocks<CannotFail, T>(blocks, [&](Vec<T> a, Vec<T> /*b*/) LANEWISE_LAMBDA {
       return Op::template finish<T>(a, splat<T>(divisor), quotient<T>(a, divisor, reciprocal));
     });
