@@ -49,6 +49,7 @@ sources = files(
   'span/filter.cc',
   'span/if_else.cc',
   'span/indices.cc',
+  'span/sort/network.cc',
   'span/sort/passes.cc',
   'span/sort/sort.cc',
   'span/sort/sort_items.cc',

@@ -16,8 +16,8 @@ span::Status sort_to_indices(ValueType type, const void* values, size_t length,
 
 namespace lanewise::span {
 
-/// The scratch memory that sorting `rows` rows needs, at any alignment: a little over two 64-bit
-/// words for each row.
+/// The scratch memory that sorting `rows` rows needs, at any alignment: 16 bytes for each row,
+/// and up to 129 KiB more.
 size_t sort_scratch_bytes(size_t rows);
 
 /// Writes the first `out.size()` rows of the order, so a short `out` makes it a top-k. Fails with

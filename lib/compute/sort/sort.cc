@@ -40,17 +40,13 @@ Result<UInt32Array> sort_rows(SortColumns columns, std::span<const RowRange> ran
   for (const SortColumn& column : columns) {
     LANEWISE_TRY(plan.add(column.values, Signs::of(column.options)));
   }
-  LANEWISE_LET(scratch, allocate_slots<uint64_t>(2 * count, pool));
+  LANEWISE_LET(scratch, allocate_slots<uint64_t>(scratch_words(count), pool));
   auto* next = fresh<uint64_t>(scratch);
   for (const RowRange& range : ranges) {
     std::iota(next, next + range.size, uint64_t{range.start});
     next += range.size;
   }
-  run_sort({plan.levels(),
-            length,
-            {fresh<uint64_t>(scratch), 2 * count},
-            !ranges.empty(),
-            writable(out),
+  run_sort({plan.levels(), length, count, fresh<uint64_t>(scratch), !ranges.empty(), writable(out),
             ties});
   return std::move(out);
 }

@@ -64,11 +64,16 @@ KeySurvey survey_keys(std::span<const uint64_t> keys) {
           falls == keys.size() - 1};
 }
 
-void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, uint64_t* out) {
+void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, int kept,
+                uint64_t* out) {
+  const Words least = splat<uint64_t>(survey.least);
+  const Words row_mask = splat<uint64_t>(rows.row_mask);
+  const int shift = 64 - survey.bits();
+  rows.row_mask |= ~(UINT64_MAX >> kept);
   for_each_step(rows.count, [&](size_t start, size_t count) LANEWISE_LAMBDA {
-    const Words key =
-        hn::Sub(load_or(hn::Zero(kWords), keys + start, count), splat<uint64_t>(least));
-    const Words lead = hn::AndNot(splat<uint64_t>(rows.row_mask), hn::ShiftLeftSame(key, shift));
+    const Words key = hn::Sub(load_or(hn::Zero(kWords), keys + start, count), least);
+    const Words lead =
+        hn::AndNot(row_mask, hn::ShiftRightSame(hn::ShiftLeftSame(key, shift), kept));
     store_some(kWords, hn::Or(lead, load_rows(rows, start, count)), out + start, count);
   });
 }
@@ -213,8 +218,9 @@ KeySurvey survey_keys(std::span<const uint64_t> keys) {
   return LANEWISE_DISPATCH(survey_keys)(keys);
 }
 
-void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, uint64_t* out) {
-  LANEWISE_DISPATCH(pack_items)(keys, rows, least, shift, out);
+void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, int kept,
+                uint64_t* out) {
+  LANEWISE_DISPATCH(pack_items)(keys, survey, rows, kept, out);
 }
 
 void unpack_rows(SortRows rows, uint32_t* out) { LANEWISE_DISPATCH(unpack_rows)(rows, out); }

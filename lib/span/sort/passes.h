@@ -2,6 +2,8 @@
 // fit above its row number, so sorting items is stable and moves one word for each row.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,13 +12,11 @@
 
 namespace lanewise::detail {
 
-/// Rows in ascending order: those in the low bits of `items`, or without items those from `first`
-/// on.
+/// The rows in the low bits of `items`, or without items those from `first` on.
 struct SortRows {
   const uint64_t* items;
   size_t count;
   uint64_t row_mask;
-
   size_t first = 0;
 
   size_t operator[](size_t index) const {
@@ -32,13 +32,18 @@ struct KeySurvey {
   uint64_t greatest;
   bool never_falls;
   bool always_falls;
+
+  /// How many bits tell the keys apart, once `least` is taken from them.
+  [[nodiscard]] int bits() const { return static_cast<int>(std::bit_width(greatest - least)); }
 };
 
 /// `keys` must not be empty.
 KeySurvey survey_keys(std::span<const uint64_t> keys);
 
-/// Writes items whose leading bits are `(key - least) << shift`. `out` may be `rows.items`.
-void pack_items(const uint64_t* keys, SortRows rows, uint64_t least, int shift, uint64_t* out);
+/// Writes items that keep the `kept` leading bits of `rows.items`, and go on with as many of the
+/// survey's `bits()` of each key as fit. `out` may be `rows.items`.
+void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, int kept,
+                uint64_t* out);
 
 void unpack_rows(SortRows rows, uint32_t* out);
 
@@ -56,8 +61,22 @@ struct SortedItems {
   int bits;
 };
 
-/// Sorts by as many of the `key_bits` leading bits as it takes to leave few ties.
-SortedItems sort_items(uint64_t* items, uint64_t* spare, size_t count, int key_bits);
+/// Sorts by as many of the `key_bits` leading bits as it takes to leave few ties. `work` is 64-byte
+/// aligned, and has `network_words(count)` words.
+SortedItems sort_items(uint64_t* items, uint64_t* spare, uint64_t* work, size_t count,
+                       int key_bits);
+
+/// The sorting network takes powers of two from the first of these. Past the second, its stages
+/// outgrow radix passes.
+inline constexpr size_t kLeastNetworkItems = 128;
+inline constexpr size_t kMostNetworkItems = 16384;
+
+constexpr size_t network_words(size_t count) {
+  return std::bit_ceil(std::clamp(count, kLeastNetworkItems, kMostNetworkItems));
+}
+
+/// Sorts up to `kMostNetworkItems` items by all of their bits, unless the target has no network.
+bool sort_by_network(std::span<uint64_t> items, uint64_t* work);
 
 /// Whether no item is less than the one before it.
 bool is_ascending(std::span<const uint64_t> items);

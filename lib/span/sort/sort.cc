@@ -12,7 +12,9 @@ constexpr size_t kAlignment = 64;
 
 }  // namespace
 
-size_t span::sort_scratch_bytes(size_t rows) { return 2 * rows * sizeof(uint64_t) + kAlignment; }
+size_t span::sort_scratch_bytes(size_t rows) {
+  return detail::scratch_words(rows) * sizeof(uint64_t) + kAlignment;
+}
 
 span::Status detail::sort_to_indices(ValueType type, const void* values, size_t length,
                                      span::BitSpan validity, SortOptions options,
@@ -24,10 +26,10 @@ span::Status detail::sort_to_indices(ValueType type, const void* values, size_t 
   }
   void* words = scratch.data();
   size_t space = scratch.size();
-  std::align(kAlignment, 2 * length * sizeof(uint64_t), words, space);
+  std::align(kAlignment, scratch_words(length) * sizeof(uint64_t), words, space);
   const ValueKeys keys(type, values, options.floats);
   const SortLevel level{validity, options.nulls_first, &keys, options.descending, 1};
-  run_sort({{&level, 1}, length, {static_cast<uint64_t*>(words), 2 * length}, false, out});
+  run_sort({{&level, 1}, length, length, static_cast<uint64_t*>(words), false, out});
   return {};
 }
 

@@ -1,4 +1,5 @@
-// Sorts items by their leading bits: a few by counting, many by radix.
+// Sorts items by their leading bits: a few by counting, many by radix, and those between by the
+// network.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -145,7 +146,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-SortedItems sort_items(uint64_t* items, uint64_t* spare, size_t count, int key_bits) {
+SortedItems sort_items(uint64_t* items, uint64_t* spare, uint64_t* work, size_t count,
+                       int key_bits) {
+  // Counting is quicker for half a block, and so is radix if one pass will do.
+  constexpr int kOnePassBits = 11;
+  const bool suits_network = count > kLeastNetworkItems / 2 && count <= kMostNetworkItems &&
+                             (key_bits > kOnePassBits || count <= 4 * kLeastNetworkItems);
+  if (suits_network && sort_by_network({items, count}, work)) return {items, key_bits};
   return LANEWISE_DISPATCH(sort_items)(items, spare, count, key_bits);
 }
 

@@ -78,6 +78,10 @@ class Sorter {
   /// Input that keeps splitting off a few rows at a time is left to comparisons, which bounds both
   /// the stack and the time.
   static constexpr size_t kDeepest = 32;
+  /// Beyond the L2 cache, splitting by one column first leaves groups that fit it again.
+  static constexpr size_t kMostRowsToJoin = size_t{1} << 16;
+  /// A tie among this many sorted rows suggests many more.
+  static constexpr size_t kRowsToSample = 32;
 
   [[nodiscard]] SortRows rows_of(const Range& range) const {
     return {range.is_listed ? range.items : nullptr, range.count, row_mask_};
@@ -150,20 +154,47 @@ class Sorter {
     return values;
   }
 
+  /// The keys that items have above their rows: `bits` bits, of which the last are from `place`.
+  struct Packed {
+    int bits;
+    Place place;
+  };
+
+  /// Packs the keys in `range.spare`. While they leave ties likely and have room, the next columns
+  /// join them, which spares sorting each group of ties apart.
+  Packed pack(Range& range, Place place, const KeySurvey& survey) const {
+    pack_items(range.spare, survey, rows_of(range), 0, range.items);
+    range.is_listed = true;
+    Packed packed{survey.bits(), place};
+    while (range.count <= kMostRowsToJoin && packed.bits < 2 * row_bits_ && !survey.always_falls) {
+      const size_t next = packed.place.level + 1;
+      if (next == job_.levels.size() || !job_.levels[next - 1].keys->has_one_key() ||
+          job_.levels[next].keys == nullptr || job_.levels[next].validity.data != nullptr) {
+        break;
+      }
+      packed.place = {next, 0};
+      write_keys(rows_of(range), packed.place, range.spare);
+      const KeySurvey more = survey_keys({range.spare, range.count});
+      if (more.bits() > 0) pack_items(range.spare, more, rows_of(range), packed.bits, range.items);
+      packed.bits += more.bits();
+    }
+    return packed;
+  }
+
   /// The keys are in `range.spare`.
   void sort_by_keys(Range range, Place place, const KeySurvey& survey, size_t nesting) const {
-    const auto key_bits = static_cast<int>(std::bit_width(survey.greatest - survey.least));
-    pack_items(range.spare, rows_of(range), survey.least, 64 - key_bits, range.items);
-    range.is_listed = true;
-    const int item_bits = std::min(key_bits, 64 - row_bits_);
-    SortedItems sorted{range.items, item_bits};
+    const Packed packed = pack(range, place, survey);
     if (survey.always_falls) {
       // No two keys are equal, so nothing is left to refine.
       std::reverse(range.items, range.items + range.count);
       return emit(range);
     }
-    if (!survey.never_falls) {
-      sorted = sort_items(range.items, range.spare, range.count, item_bits);
+    const int item_bits = std::min(packed.bits, 64 - row_bits_);
+    const bool is_one_key = packed.place.level == place.level;
+    SortedItems sorted{range.items, item_bits};
+    if (!survey.never_falls || (!is_one_key && !is_ascending({range.items, range.count}))) {
+      uint64_t* work = job_.scratch + 2 * list_words(job_.count);
+      sorted = sort_items(range.items, range.spare, work, range.count, item_bits);
       // With few distinct keys, the first bits often turn out to have settled the rest.
       if (sorted.bits < item_bits && is_ascending({sorted.items, range.count})) {
         sorted.bits = item_bits;
@@ -172,19 +203,49 @@ class Sorter {
     if (sorted.items != range.items) std::swap(range.items, range.spare);
     emit(range);
 
-    const bool is_exact = sorted.bits == key_bits;
-    if (is_exact && is_last_key(place)) {
+    if (sorted.bits == packed.bits) {
+      refine(range, {range.items, sorted.bits, packed.place, true}, nesting);
+    } else if (is_one_key && settles_whole_keys(range, place, sorted.bits)) {
+      refine(range, {range.spare, 64, place, true}, nesting);
+    } else {
+      refine(range, {range.items, sorted.bits, place, false}, nesting);
+    }
+  }
+
+  /// Many ties are mostly duplicates, which one pass over the whole keys shows sooner than a visit
+  /// to each. If it returns true, those keys are in `range.spare`.
+  [[nodiscard]] bool settles_whole_keys(const Range& range, Place place, int bits) const {
+    const size_t sample = std::min(range.count, kRowsToSample);
+    if (range.count > job_.out.size() - range.start ||
+        find_tie({range.items, sample}, bits) == sample) {
+      return false;
+    }
+    write_keys(rows_of(range), place, range.spare);
+    return survey_keys({range.spare, range.count}).never_falls;
+  }
+
+  /// Neighbours whose `words` agree in `bits` leading bits are equal before `place`, and with
+  /// `is_exact` in that key too.
+  struct Ties {
+    const uint64_t* words;
+    int bits;
+    Place place;
+    bool is_exact;
+  };
+
+  void refine(const Range& range, const Ties& ties, size_t nesting) const {
+    if (ties.is_exact && is_last_key(ties.place)) {
       if (job_.ties.data != nullptr) {
-        mark_ties(range.items, sorted.bits, job_.ties.subspan(range.start + 1, range.count - 1));
+        mark_ties(ties.words, ties.bits, job_.ties.subspan(range.start + 1, range.count - 1));
       }
       return;
     }
     for (size_t end = 0; end < range.count && range.start + end < job_.out.size();) {
-      const size_t first = end + find_tie({range.items + end, range.count - end}, sorted.bits);
+      const size_t first = end + find_tie({ties.words + end, range.count - end}, ties.bits);
       if (first == range.count) break;
-      end = first + 1 + find_last_tied({range.items + first, range.count - first}, sorted.bits);
+      end = first + 1 + find_last_tied({ties.words + first, range.count - first}, ties.bits);
       const Range tied = range.part(first, end - first);
-      sort(tied, is_exact ? after_key(tied, place) : place, nesting + 1);
+      sort(tied, ties.is_exact ? after_key(tied, ties.place) : ties.place, nesting + 1);
     }
   }
 
@@ -235,9 +296,8 @@ class Sorter {
 }  // namespace
 
 void run_sort(const SortJob& job) {
-  const size_t count = job.scratch.size() / 2;
-  Sorter(job).sort({job.scratch.data(), job.scratch.data() + count, 0, count, job.is_listed}, {0},
-                   0);
+  uint64_t* spare = job.scratch + list_words(job.count);
+  Sorter(job).sort({job.scratch, spare, 0, job.count, job.is_listed}, {0}, 0);
 }
 
 }  // namespace lanewise::detail

@@ -48,10 +48,11 @@ struct SortJob {
   std::span<const SortLevel> levels;
   /// Of the columns, and at most `kMaxIndexedRows`.
   size_t length;
-  /// Two words for each row to sort.
-  std::span<uint64_t> scratch;
-  /// Whether the first half of `scratch` lists the rows to sort, ascending. Otherwise it is all
-  /// rows.
+  /// The rows to sort.
+  size_t count;
+  /// 64-byte aligned, of `scratch_words(count)`.
+  uint64_t* scratch;
+  /// Whether `scratch` starts with a list of the rows to sort, ascending. Otherwise it is all rows.
   bool is_listed;
   /// The first rows of the order.
   std::span<uint32_t> out;
@@ -59,6 +60,12 @@ struct SortJob {
   /// before it.
   span::MutableBitSpan ties = {};
 };
+
+/// Two lists of items, each a whole number of cache lines, and the network's work space.
+constexpr size_t list_words(size_t count) { return (count + 7) / 8 * 8; }
+constexpr size_t scratch_words(size_t count) {
+  return 2 * list_words(count) + network_words(count);
+}
 
 void run_sort(const SortJob& job);
 
