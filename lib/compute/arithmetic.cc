@@ -26,7 +26,7 @@ Result<Array> all_nulls(const Array& column, const Operand& left, const Operand&
 
 }  // namespace
 
-Result<Array> arithmetic(ArithmeticOp op, span::Status (*kernel)(const ArithmeticCall&),
+Result<Array> arithmetic(Domain domain, span::Status (*kernel)(const ArithmeticCall&),
                          const Operand& left, const Operand& right, MemoryPool* pool) {
   SideHolder a;
   SideHolder b;
@@ -34,8 +34,8 @@ Result<Array> arithmetic(ArithmeticOp op, span::Status (*kernel)(const Arithmeti
   LANEWISE_TRY(b.resolve(right, left, pool));
   const Array& column = *((*a).is_scalar && right.array() != nullptr ? *b : *a).array;
   const DataType& type = column.type();
-  if (!is_number(type.id()) || !takes(op, type.value_type())) {
-    return not_a(type, takes(op, ValueType::kFloat64) ? "integer or float" : "integer");
+  if (!is_number(type.id()) || !takes(domain, type.value_type())) {
+    return not_a(type, domain == Domain::kNumbers ? "integer or float" : "integer");
   }
   if (a->type() != b->type()) return types_differ(a->type(), b->type());
 

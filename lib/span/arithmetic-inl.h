@@ -47,13 +47,13 @@ HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply ap
   return {};
 }
 
-/// The base of an operation `Op` on `Types`. `Op` gives
+/// The base of an operation `Op`. `Op` gives
 ///
 ///     template <class T> static Vec<T> apply(Vec<T> a, Vec<T> b);
 ///     template <Integer T> static Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> result);  // if it can
 ///
 /// and may replace any member here.
-template <class Op, class Types = NumberTypes>
+template <class Op>
 struct Operation {
   /// The type whose loop serves `T`.
   template <class T>
@@ -70,7 +70,10 @@ struct Operation {
         blocks, [](Vec<T> a, Vec<T> b) LANEWISE_LAMBDA { return Op::template apply<T>(a, b); });
   }
 
-  static ArithmeticKernel kernel_for(ValueType type) { return find(type, Types()); }
+  template <Domain kDomain>
+  static ArithmeticKernel kernel_for(ValueType type) {
+    return find(type, std::conditional_t<kDomain == Domain::kNumbers, NumberTypes, IntegerTypes>());
+  }
 
  private:
   template <class... T>
@@ -82,15 +85,15 @@ struct Operation {
 };
 
 /// An operation whose bits do not depend on the sign, so that it needs half as many loops.
-template <class Op, class Types = NumberTypes>
-struct SignlessOperation : Operation<Op, Types> {
+template <class Op>
+struct SignlessOperation : Operation<Op> {
   template <class T>
   using Lanes = std::conditional_t<Integer<T>, UnsignedLike<T>, T>;
 };
 
 /// `Wrapping`, with the errors that `Op::fails` finds in integers.
-template <class Op, class Wrapping, class Types = NumberTypes>
-struct CheckedOperation : Operation<Op, Types> {
+template <class Op, class Wrapping>
+struct CheckedOperation : Operation<Op> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
     return Wrapping::template apply<T>(a, b);
@@ -99,7 +102,7 @@ struct CheckedOperation : Operation<Op, Types> {
   template <class T>
   static span::Status run(const ArithmeticBlocks& blocks) {
     if constexpr (CanFail<Op, T>) {
-      return Operation<Op, Types>::template run<T>(blocks);
+      return Operation<Op>::template run<T>(blocks);
     } else {
       return Wrapping::template run<typename Wrapping::template Lanes<T>>(blocks);
     }

@@ -101,16 +101,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-LANEWISE_EXPORT_ARITHMETIC(kAdd, Add)
-LANEWISE_EXPORT_ARITHMETIC(kAddWrapping, AddWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kSub, Sub)
-LANEWISE_EXPORT_ARITHMETIC(kSubWrapping, SubWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kMul, Mul)
-LANEWISE_EXPORT_ARITHMETIC(kMulWrapping, MulWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kNeg, Neg)
-LANEWISE_EXPORT_ARITHMETIC(kNegWrapping, NegWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kAbs, Abs)
-LANEWISE_EXPORT_ARITHMETIC(kAbsWrapping, AbsWrapping)
+#define LANEWISE_KERNEL LANEWISE_EXPORT_ARITHMETIC
+#include "lanewise/span/tables/arithmetic.inc"
+#undef LANEWISE_KERNEL
 
 }  // namespace lanewise::detail
 #endif

@@ -23,9 +23,9 @@ span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call)
 
 }  // namespace lanewise::detail
 
-/// Defines `arithmetic<ArithmeticOp::op>` as the per-target operation `Op`.
-#define LANEWISE_EXPORT_ARITHMETIC(op, Op)                                     \
-  template <>                                                                  \
-  span::Status arithmetic<ArithmeticOp::op>(const ArithmeticCall& call) {      \
-    return run_arithmetic(LANEWISE_DISPATCH(Op::kernel_for)(call.type), call); \
+/// Defines `arithmetic<>` for a row of a table, as the per-target operation `Op`.
+#define LANEWISE_EXPORT_ARITHMETIC(name, Op, Arity, domain)                                    \
+  template <>                                                                                  \
+  span::Status arithmetic<ArithmeticOp::k##Op>(const ArithmeticCall& call) {                   \
+    return run_arithmetic(LANEWISE_DISPATCH(Op::kernel_for<Domain::domain>)(call.type), call); \
   }

@@ -12,28 +12,28 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-struct BitAnd : SignlessOperation<BitAnd, IntegerTypes> {
+struct BitAnd : SignlessOperation<BitAnd> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
     return hn::And(a, b);
   }
 };
 
-struct BitOr : SignlessOperation<BitOr, IntegerTypes> {
+struct BitOr : SignlessOperation<BitOr> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
     return hn::Or(a, b);
   }
 };
 
-struct BitXor : SignlessOperation<BitXor, IntegerTypes> {
+struct BitXor : SignlessOperation<BitXor> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
     return hn::Xor(a, b);
   }
 };
 
-struct BitNot : SignlessOperation<BitNot, IntegerTypes> {
+struct BitNot : SignlessOperation<BitNot> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> /*b*/) {
     return hn::Not(a);
@@ -45,14 +45,14 @@ HWY_INLINE Vec<T> masked_count(Vec<T> count) {
   return hn::And(count, splat<T>(8 * sizeof(T) - 1));
 }
 
-struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping, IntegerTypes> {
+struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
     return hn::Shl(a, masked_count<T>(count));
   }
 };
 
-struct ShiftRightWrapping : Operation<ShiftRightWrapping, IntegerTypes> {
+struct ShiftRightWrapping : Operation<ShiftRightWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
     return hn::Shr(a, masked_count<T>(count));
@@ -60,7 +60,7 @@ struct ShiftRightWrapping : Operation<ShiftRightWrapping, IntegerTypes> {
 };
 
 template <class Wrapping>
-struct CheckedShift : CheckedOperation<CheckedShift<Wrapping>, Wrapping, IntegerTypes> {
+struct CheckedShift : CheckedOperation<CheckedShift<Wrapping>, Wrapping> {
   template <class T>
   using Lanes = typename Wrapping::template Lanes<T>;
 
@@ -102,16 +102,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-LANEWISE_EXPORT_ARITHMETIC(kBitAnd, BitAnd)
-LANEWISE_EXPORT_ARITHMETIC(kBitOr, BitOr)
-LANEWISE_EXPORT_ARITHMETIC(kBitXor, BitXor)
-LANEWISE_EXPORT_ARITHMETIC(kBitNot, BitNot)
-LANEWISE_EXPORT_ARITHMETIC(kShiftLeft, ShiftLeft)
-LANEWISE_EXPORT_ARITHMETIC(kShiftLeftWrapping, ShiftLeftWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kShiftRight, ShiftRight)
-LANEWISE_EXPORT_ARITHMETIC(kShiftRightWrapping, ShiftRightWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kLeast, Least)
-LANEWISE_EXPORT_ARITHMETIC(kGreatest, Greatest)
+#define LANEWISE_KERNEL LANEWISE_EXPORT_ARITHMETIC
+#include "lanewise/span/tables/bit_arithmetic.inc"
+#undef LANEWISE_KERNEL
 
 }  // namespace lanewise::detail
 #endif

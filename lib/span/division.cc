@@ -270,6 +270,7 @@ struct Rem : Division<Rem> {
     return fmod<T>(a, b);
   }
 };
+using RemWrapping = Rem;
 
 }  // namespace
 }  // namespace lanewise::detail::HWY_NAMESPACE
@@ -278,9 +279,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-LANEWISE_EXPORT_ARITHMETIC(kDiv, Div)
-LANEWISE_EXPORT_ARITHMETIC(kDivWrapping, DivWrapping)
-LANEWISE_EXPORT_ARITHMETIC(kRem, Rem)
+#define LANEWISE_KERNEL LANEWISE_EXPORT_ARITHMETIC
+#include "lanewise/span/tables/division.inc"
+#undef LANEWISE_KERNEL
 
 }  // namespace lanewise::detail
 #endif

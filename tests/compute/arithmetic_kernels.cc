@@ -119,62 +119,48 @@ span::Status on_spans(SpanCall& call) {
                                   call.out, call.out_length, call.joint_validity});
 }
 
-template <detail::ArithmeticOp kOp>
-Result<Array> on_two_arrays(ArrayCall& call) {
-  return detail::BinaryKernel<kOp>()(call[0], call[1], call.pool);
-}
-
-template <detail::ArithmeticOp kOp>
-Result<Array> on_one_array(ArrayCall& call) {
-  return detail::UnaryKernel<kOp>()(call[0], call.pool);
-}
-
-// These compile only if the array kernel and the span kernel of a name are the same operation.
-template <detail::ArithmeticOp kOp>
-Kernel kernel(const char* name, detail::BinaryKernel<kOp> /*arrays*/,
-              detail::BinarySpanKernel<kOp> /*spans*/, Rule rule, Excess excess) {
+/// The span kernel of the same name comes from the same row of a table, so it is tested too.
+template <detail::ArithmeticOp kOp, detail::Domain kDomain>
+Kernel kernel(const char* name, detail::BinaryKernel<kOp, kDomain> on_arrays, Excess excess,
+              Rule rule) {
   return {name, family_of(rule, excess, 2), each_valid_row(row_rule(rule, excess)),
-          on_two_arrays<kOp>, on_spans<kOp>};
+          [on_arrays](ArrayCall& call) { return on_arrays(call[0], call[1], call.pool); },
+          on_spans<kOp>};
 }
 
-template <detail::ArithmeticOp kOp>
-Kernel kernel(const char* name, detail::UnaryKernel<kOp> /*arrays*/,
-              detail::UnarySpanKernel<kOp> /*spans*/, Rule rule, Excess excess) {
+template <detail::ArithmeticOp kOp, detail::Domain kDomain>
+Kernel kernel(const char* name, detail::UnaryKernel<kOp, kDomain> on_arrays, Excess excess,
+              Rule rule) {
   return {name, family_of(rule, excess, 1), each_valid_row(row_rule(rule, excess)),
-          on_one_array<kOp>, on_spans<kOp>};
+          [on_arrays](ArrayCall& call) { return on_arrays(call[0], call.pool); }, on_spans<kOp>};
 }
 
 const std::vector<Kernel> kKernels{
-    kernel("add", add, span::add, kAdd, kFails),
-    kernel("add_wrapping", add_wrapping, span::add_wrapping, kAdd, kWraps),
-    kernel("sub", sub, span::sub, kSub, kFails),
-    kernel("sub_wrapping", sub_wrapping, span::sub_wrapping, kSub, kWraps),
-    kernel("mul", mul, span::mul, kMul, kFails),
-    kernel("mul_wrapping", mul_wrapping, span::mul_wrapping, kMul, kWraps),
-    kernel("div", div, span::div, kDiv, kFails),
-    kernel("div_wrapping", div_wrapping, span::div_wrapping, kDiv, kWraps),
-    kernel("rem", rem, span::rem, kRem, kFails),
-    kernel("neg", neg, span::neg, kNeg, kFails),
-    kernel("neg_wrapping", neg_wrapping, span::neg_wrapping, kNeg, kWraps),
-    kernel("abs", abs, span::abs, kAbs, kFails),
-    kernel("abs_wrapping", abs_wrapping, span::abs_wrapping, kAbs, kWraps),
-    kernel("least", least, span::least, kLeast, kFails),
-    kernel("greatest", greatest, span::greatest, kGreatest, kFails),
-    kernel("shift_left", shift_left, span::shift_left, kLeft, kWraps),
-    kernel("shift_left_wrapping", shift_left_wrapping, span::shift_left_wrapping, kMaskedLeft,
-           kWraps),
-    kernel("shift_right", shift_right, span::shift_right, kRight, kWraps),
-    kernel("shift_right_wrapping", shift_right_wrapping, span::shift_right_wrapping, kMaskedRight,
-           kWraps),
-    kernel("bit_and", bit_and, span::bit_and, kAnd, kWraps),
-    kernel("bit_or", bit_or, span::bit_or, kOr, kWraps),
-    kernel("bit_xor", bit_xor, span::bit_xor, kXor, kWraps),
-    kernel("bit_not", bit_not, span::bit_not, kNot, kWraps),
+    kernel("add", add, kFails, kAdd),
+    kernel("add_wrapping", add_wrapping, kWraps, kAdd),
+    kernel("sub", sub, kFails, kSub),
+    kernel("sub_wrapping", sub_wrapping, kWraps, kSub),
+    kernel("mul", mul, kFails, kMul),
+    kernel("mul_wrapping", mul_wrapping, kWraps, kMul),
+    kernel("div", div, kFails, kDiv),
+    kernel("div_wrapping", div_wrapping, kWraps, kDiv),
+    kernel("rem", rem, kFails, kRem),
+    kernel("neg", neg, kFails, kNeg),
+    kernel("neg_wrapping", neg_wrapping, kWraps, kNeg),
+    kernel("abs", abs, kFails, kAbs),
+    kernel("abs_wrapping", abs_wrapping, kWraps, kAbs),
+    kernel("least", least, kFails, kLeast),
+    kernel("greatest", greatest, kFails, kGreatest),
+    kernel("shift_left", shift_left, kWraps, kLeft),
+    kernel("shift_left_wrapping", shift_left_wrapping, kWraps, kMaskedLeft),
+    kernel("shift_right", shift_right, kWraps, kRight),
+    kernel("shift_right_wrapping", shift_right_wrapping, kWraps, kMaskedRight),
+    kernel("bit_and", bit_and, kWraps, kAnd),
+    kernel("bit_or", bit_or, kWraps, kOr),
+    kernel("bit_xor", bit_xor, kWraps, kXor),
+    kernel("bit_not", bit_not, kWraps, kNot),
 };
 const Registered kRegistered("Arithmetic", 0x6D73'6561'344B'7896, kKernels);
-
-static_assert(std::same_as<decltype(rem_wrapping), decltype(rem)>);
-static_assert(std::same_as<decltype(span::rem_wrapping), decltype(span::rem)>);
 
 // A scalar divisor becomes a multiplication, whose error shows only next to its multiples.
 TEST(Arithmetic, DividesByAScalarExactlyAroundItsMultiples) {

@@ -5,8 +5,9 @@
 //     span::neg(values, out);
 //
 // Every row of `out` is written, but only rows whose `validity` bit is set can fail. After a
-// failure `out` holds unspecified values. The rules of each operation are in
-// `lanewise/compute/arithmetic.h`.
+// failure `out` holds unspecified values. A call also fails with `kLengthMismatch`.
+//
+// The kernels are listed, each with its own rules, in `lanewise/span/tables/`.
 #pragma once
 
 #include <cstddef>
@@ -17,34 +18,16 @@
 namespace lanewise::detail {
 
 enum class ArithmeticOp : uint8_t {
-  kAdd,
-  kAddWrapping,
-  kSub,
-  kSubWrapping,
-  kMul,
-  kMulWrapping,
-  kDiv,
-  kDivWrapping,
-  kRem,
-  kNeg,
-  kNegWrapping,
-  kAbs,
-  kAbsWrapping,
-  kLeast,
-  kGreatest,
-  // From here on, integers only.
-  kShiftLeft,
-  kShiftLeftWrapping,
-  kShiftRight,
-  kShiftRightWrapping,
-  kBitAnd,
-  kBitOr,
-  kBitXor,
-  kBitNot,
+#define LANEWISE_KERNEL(name, Op, Arity, domain) k##Op,
+#include "lanewise/span/tables/all.inc"
+#undef LANEWISE_KERNEL
 };
 
-constexpr bool takes(ArithmeticOp op, ValueType type) {
-  return op < ArithmeticOp::kShiftLeft ? is_number(type) : is_integer(type);
+/// The types that an operation takes.
+enum class Domain : uint8_t { kIntegers, kNumbers };
+
+constexpr bool takes(Domain domain, ValueType type) {
+  return domain == Domain::kNumbers ? is_number(type) : is_integer(type);
 }
 
 /// An operation with one input gets it on both sides.
@@ -60,11 +43,11 @@ struct ArithmeticCall {
 template <ArithmeticOp kOp>
 span::Status arithmetic(const ArithmeticCall& call);
 
-template <ArithmeticOp kOp>
+template <ArithmeticOp kOp, Domain kDomain>
 struct BinarySpanKernel {
   template <span::Values Out, span::ValuesOrScalar<span::ElementOf<Out>> Left,
             span::ValuesOrScalar<span::ElementOf<Out>> Right>
-    requires(takes(kOp, kValueTypeOf<span::ElementOf<Out>>))
+    requires(takes(kDomain, kValueTypeOf<span::ElementOf<Out>>))
   span::Status operator()(const Left& left, const Right& right, Out&& out,
                           span::BitSpan validity = {}) const {
     if (!all_have_length(out.size(), left, right, OptionalBits{validity})) {
@@ -75,12 +58,12 @@ struct BinarySpanKernel {
   }
 };
 
-template <ArithmeticOp kOp>
+template <ArithmeticOp kOp, Domain kDomain>
 struct UnarySpanKernel {
   template <span::Values In, span::Values Out>
-    requires std::invocable<BinarySpanKernel<kOp>, const In&, const In&, Out&>
+    requires std::invocable<BinarySpanKernel<kOp, kDomain>, const In&, const In&, Out&>
   span::Status operator()(const In& values, Out&& out, span::BitSpan validity = {}) const {
-    return BinarySpanKernel<kOp>()(values, values, out, validity);
+    return BinarySpanKernel<kOp, kDomain>()(values, values, out, validity);
   }
 };
 
@@ -88,32 +71,10 @@ struct UnarySpanKernel {
 
 namespace lanewise::span {
 
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kAdd> add;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kAddWrapping> add_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kSub> sub;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kSubWrapping> sub_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kMul> mul;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kMulWrapping> mul_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kDiv> div;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kDivWrapping> div_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kRem> rem;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kRem> rem_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kShiftLeft> shift_left;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kShiftLeftWrapping>
-    shift_left_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kShiftRight> shift_right;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kShiftRightWrapping>
-    shift_right_wrapping;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kBitAnd> bit_and;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kBitOr> bit_or;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kBitXor> bit_xor;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kLeast> least;
-inline constexpr detail::BinarySpanKernel<detail::ArithmeticOp::kGreatest> greatest;
-
-inline constexpr detail::UnarySpanKernel<detail::ArithmeticOp::kNeg> neg;
-inline constexpr detail::UnarySpanKernel<detail::ArithmeticOp::kNegWrapping> neg_wrapping;
-inline constexpr detail::UnarySpanKernel<detail::ArithmeticOp::kAbs> abs;
-inline constexpr detail::UnarySpanKernel<detail::ArithmeticOp::kAbsWrapping> abs_wrapping;
-inline constexpr detail::UnarySpanKernel<detail::ArithmeticOp::kBitNot> bit_not;
+#define LANEWISE_KERNEL(name, Op, Arity, domain)                                                  \
+  inline constexpr detail::Arity##SpanKernel<detail::ArithmeticOp::k##Op, detail::Domain::domain> \
+      name;
+#include "lanewise/span/tables/all.inc"
+#undef LANEWISE_KERNEL
 
 }  // namespace lanewise::span
