@@ -1,6 +1,10 @@
 // Arithmetic on arrays and on spans, against exact arithmetic on 128-bit integers and on doubles.
 // A float32 result that is rounded from a double is still correctly rounded for these operations.
+// The suite has no digest, so a rule on doubles may use only what IEEE 754 defines to the last bit.
+#include <algorithm>
 #include <cmath>
+#include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "lanewise/compute/arithmetic.h"
@@ -28,29 +32,9 @@ Wide product(Wide a, Wide b) {
 }
 bool is_before(double a, double b) { return std::isnan(b) || a < b || (a == b && std::signbit(a)); }
 
-// clang-format off
-const Rule kAdd{[](Wide a, Wide b, int) -> Exact { return a + b; }, [](double a, double b) { return a + b; }};
-const Rule kSub{[](Wide a, Wide b, int) -> Exact { return a - b; }, [](double a, double b) { return a - b; }};
-const Rule kMul{[](Wide a, Wide b, int) -> Exact { return product(a, b); }, [](double a, double b) { return a * b; }};
-const Rule kNeg{[](Wide a, Wide, int) -> Exact { return -a; }, [](double a, double) { return -a; }};
-const Rule kAbs{[](Wide a, Wide, int) -> Exact { return a < 0 ? -a : a; }, [](double a, double) { return std::fabs(a); }};
-const Rule kDiv{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a / b); },
-                [](double a, double b) { return a / b; }};
-const Rule kRem{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a % b); },
-                [](double a, double b) { return std::fmod(a, b); }};
-const Rule kLeast{[](Wide a, Wide b, int) -> Exact { return a < b ? a : b; },
-                  [](double a, double b) { return is_before(a, b) ? a : b; }};
-const Rule kGreatest{[](Wide a, Wide b, int) -> Exact { return a < b ? b : a; },
-                     [](double a, double b) { return is_before(a, b) ? b : a; }};
-const Rule kLeft{[](Wide a, Wide b, int width) { return unless(b < 0 || b >= width, ErrorCode::kShiftOutOfRange, a << (b & 63)); }};
-const Rule kRight{[](Wide a, Wide b, int width) { return unless(b < 0 || b >= width, ErrorCode::kShiftOutOfRange, a >> (b & 63)); }};
-const Rule kMaskedLeft{[](Wide a, Wide b, int width) -> Exact { return a << (b & (width - 1)); }};
-const Rule kMaskedRight{[](Wide a, Wide b, int width) -> Exact { return a >> (b & (width - 1)); }};
-const Rule kAnd{[](Wide a, Wide b, int) -> Exact { return a & b; }};
-const Rule kOr{[](Wide a, Wide b, int) -> Exact { return a | b; }};
-const Rule kXor{[](Wide a, Wide b, int) -> Exact { return a ^ b; }};
-const Rule kNot{[](Wide a, Wide, int) -> Exact { return ~a; }};
-// clang-format on
+Exact shifted(Wide count, int width, Wide result) {
+  return unless(count < 0 || count >= width, ErrorCode::kShiftOutOfRange, result);
+}
 
 /// What happens to an exact result that does not fit.
 enum Excess : uint8_t { kFails, kWraps };
@@ -135,6 +119,18 @@ Kernel kernel(const char* name, detail::UnaryKernel<kOp, kDomain> on_arrays, Exc
           [on_arrays](ArrayCall& call) { return on_arrays(call[0], call.pool); }, on_spans<kOp>};
 }
 
+// clang-format off
+// The rules that a checked kernel shares with its wrapping form.
+const Rule kAdd{[](Wide a, Wide b, int) -> Exact { return a + b; }, [](double a, double b) { return a + b; }};
+const Rule kSub{[](Wide a, Wide b, int) -> Exact { return a - b; }, [](double a, double b) { return a - b; }};
+const Rule kMul{[](Wide a, Wide b, int) -> Exact { return product(a, b); }, [](double a, double b) { return a * b; }};
+const Rule kNeg{[](Wide a, Wide, int) -> Exact { return -a; }, [](double a, double) { return -a; }};
+const Rule kAbs{[](Wide a, Wide, int) -> Exact { return a < 0 ? -a : a; }, [](double a, double) { return std::fabs(a); }};
+const Rule kDiv{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a / b); },
+                [](double a, double b) { return a / b; }};
+const Rule kRem{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a % b); },
+                [](double a, double b) { return std::fmod(a, b); }};
+
 const std::vector<Kernel> kKernels{
     kernel("add", add, kFails, kAdd),
     kernel("add_wrapping", add_wrapping, kWraps, kAdd),
@@ -145,27 +141,49 @@ const std::vector<Kernel> kKernels{
     kernel("div", div, kFails, kDiv),
     kernel("div_wrapping", div_wrapping, kWraps, kDiv),
     kernel("rem", rem, kFails, kRem),
+    kernel("rem_wrapping", rem_wrapping, kWraps, kRem),
     kernel("neg", neg, kFails, kNeg),
     kernel("neg_wrapping", neg_wrapping, kWraps, kNeg),
     kernel("abs", abs, kFails, kAbs),
     kernel("abs_wrapping", abs_wrapping, kWraps, kAbs),
-    kernel("least", least, kFails, kLeast),
-    kernel("greatest", greatest, kFails, kGreatest),
-    kernel("shift_left", shift_left, kWraps, kLeft),
-    kernel("shift_left_wrapping", shift_left_wrapping, kWraps, kMaskedLeft),
-    kernel("shift_right", shift_right, kWraps, kRight),
-    kernel("shift_right_wrapping", shift_right_wrapping, kWraps, kMaskedRight),
-    kernel("bit_and", bit_and, kWraps, kAnd),
-    kernel("bit_or", bit_or, kWraps, kOr),
-    kernel("bit_xor", bit_xor, kWraps, kXor),
-    kernel("bit_not", bit_not, kWraps, kNot),
+    kernel("least", least, kFails, {[](Wide a, Wide b, int) -> Exact { return a < b ? a : b; },
+                                    [](double a, double b) { return is_before(a, b) ? a : b; }}),
+    kernel("greatest", greatest, kFails, {[](Wide a, Wide b, int) -> Exact { return a < b ? b : a; },
+                                          [](double a, double b) { return is_before(a, b) ? b : a; }}),
+    kernel("shift_left", shift_left, kWraps, {[](Wide a, Wide b, int width) { return shifted(b, width, a << (b & 63)); }}),
+    kernel("shift_right", shift_right, kWraps, {[](Wide a, Wide b, int width) { return shifted(b, width, a >> (b & 63)); }}),
+    kernel("shift_left_wrapping", shift_left_wrapping, kWraps, {[](Wide a, Wide b, int width) -> Exact { return a << (b & (width - 1)); }}),
+    kernel("shift_right_wrapping", shift_right_wrapping, kWraps, {[](Wide a, Wide b, int width) -> Exact { return a >> (b & (width - 1)); }}),
+    kernel("bit_and", bit_and, kWraps, {[](Wide a, Wide b, int) -> Exact { return a & b; }}),
+    kernel("bit_or", bit_or, kWraps, {[](Wide a, Wide b, int) -> Exact { return a | b; }}),
+    kernel("bit_xor", bit_xor, kWraps, {[](Wide a, Wide b, int) -> Exact { return a ^ b; }}),
+    kernel("bit_not", bit_not, kWraps, {[](Wide a, Wide, int) -> Exact { return ~a; }}),
 };
-const Registered kRegistered("Arithmetic", 0x6D73'6561'344B'7896, kKernels);
+// clang-format on
+const Registered kRegistered("Arithmetic", kNoDigest, kKernels);
 
-// A scalar divisor becomes a multiplication, whose error shows only next to its multiples.
-TEST(Arithmetic, DividesByAScalarExactlyAroundItsMultiples) {
-  for (const Kernel& kernel : kKernels) {
-    if (kernel.name != "div_wrapping" && kernel.name != "rem") continue;
+const Kernel& kernel_named(const std::string& name) {
+  const auto found = std::ranges::find(kKernels, name, &Kernel::name);
+  if (found == kKernels.end()) throw std::runtime_error(name + " has no reference");
+  return *found;
+}
+
+void expect_reference(const std::string& name, detail::Domain domain) {
+  EXPECT_EQ(kernel_named(name).family.types,
+            domain == detail::Domain::kNumbers ? number_types() : integer_types())
+      << name;
+}
+
+TEST(Arithmetic, EachKernelHasAReferenceForAllItsTypes) {
+#define LANEWISE_KERNEL(name, Op, Arity, domain) expect_reference(#name, detail::Domain::domain);
+#include "lanewise/span/tables/all.inc"
+#undef LANEWISE_KERNEL
+}
+
+// Division multiplies by a reciprocal, whose error shows only next to the divisor's multiples.
+TEST(Arithmetic, DividesExactlyAroundMultiples) {
+  for (const char* name : {"div_wrapping", "rem"}) {
+    const Kernel& kernel = kernel_named(name);
     for (size_t seed = 0; seed < scaled(1'200) && !HasFailure(); ++seed) {
       Random random(seed);
       const DataType& type = random.pick(integer_types());

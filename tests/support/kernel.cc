@@ -31,7 +31,8 @@ std::string describe_error(const Answer& answer) {
          (answer.error_row ? " at row " + std::to_string(*answer.error_row) : "");
 }
 
-/// The same at every scale, so it is kept small enough for an emulator.
+/// Checks fixed cases against the references, and hashes the results. The cases are the same at
+/// every scale, so they are few enough for an emulator.
 uint64_t digest_of(const std::vector<Kernel>& kernels) {
   uint64_t hash = 0;
   for (const Kernel& kernel : kernels) {
@@ -49,6 +50,19 @@ uint64_t digest_of(const std::vector<Kernel>& kernels) {
     }
   }
   return hash;
+}
+
+void check_fixed_cases(const std::vector<Kernel>& kernels, std::optional<uint64_t> digest) {
+  for (const Kernel& kernel : kernels) {
+    const auto accepts = kernel.family.accepts;
+    EXPECT_TRUE(digest || accepts == nullptr || accepts == any_nan)
+        << kernel.name << " may differ from its reference, so its suite needs a digest";
+  }
+  for_each_target([&] {
+    const uint64_t actual = digest_of(kernels);
+    EXPECT_EQ(actual, digest.value_or(actual))
+        << (testing::Message() << "the digest is 0x" << std::hex << std::uppercase << actual);
+  });
 }
 
 class Check : public testing::Test {
@@ -77,7 +91,8 @@ bool takes_several_columns(const Kernel& kernel) {
 
 }  // namespace
 
-Registered::Registered(const std::string& suite, uint64_t digest, std::vector<Kernel> kernels) {
+Registered::Registered(const std::string& suite, std::optional<uint64_t> digest,
+                       std::vector<Kernel> kernels) {
   const auto shared = std::make_shared<const std::vector<Kernel>>(std::move(kernels));
   for (const Kernel& kernel : *shared) {
     const auto add = [&](const char* name, void (*check)(const Kernel&)) {
@@ -93,13 +108,8 @@ Registered::Registered(const std::string& suite, uint64_t digest, std::vector<Ke
       add("UnequalLengths", check_unequal_lengths);
     }
   }
-  add_test(suite, "Digest", [shared, digest] {
-    for_each_target([&] {
-      const uint64_t actual = digest_of(*shared);
-      EXPECT_EQ(actual, digest) << (testing::Message()
-                                    << "the digest is 0x" << std::hex << std::uppercase << actual);
-    });
-  });
+  add_test(suite, digest ? "Digest" : "FixedCases",
+           [shared, digest] { check_fixed_cases(*shared, digest); });
 }
 
 bool any_nan(const Case& /*inputs*/, const Value& actual, const Value& expected) {

@@ -121,11 +121,15 @@ struct Kernel {
   std::function<span::Status(SpanCall&)> on_spans = {};
 };
 
+/// For a suite whose references fix every bit that a digest would hash, on any architecture. The
+/// same cases are then checked against the references alone, as `<suite>Kernels.FixedCases`.
+inline constexpr std::nullopt_t kNoDigest = std::nullopt;
+
 /// Makes the tests `<suite>Kernels.<kernel>/<check>`, and `<suite>Kernels.Digest`. That one hashes
 /// the results for fixed seeds, and expects `digest` on every target of every architecture. When a
 /// kernel or a generator changes, its failure gives the new value.
 struct Registered {
-  Registered(const std::string& suite, uint64_t digest, std::vector<Kernel> kernels);
+  Registered(const std::string& suite, std::optional<uint64_t> digest, std::vector<Kernel> kernels);
 };
 
 /// Checks the array form against the reference on every target, for inputs made by hand.
