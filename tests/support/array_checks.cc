@@ -64,7 +64,8 @@ class Attempt {
  public:
   Attempt(const Trial& trial, Moved moved)
       : trial_(trial), call_{trial.inputs, &pool, trial.arrays} {
-    if (moved) array(*moved) = deep_copy(array(*moved), &input_pool);
+    for (const Array& input : trial.arrays) before_.push_back(snapshot(input));
+    if (moved) unshare(*moved);
     call_.scalars.reserve(call_.arrays.size());
     for (size_t i = 0; i < call_.arrays.size(); ++i) {
       if (trial.inputs[i].form == Form::kLiteral) {
@@ -78,6 +79,9 @@ class Attempt {
   }
 
   Array& array(size_t index) { return call_.arrays[index]; }
+
+  /// Makes a column the sole owner of a copy of its buffers. Otherwise the trial holds them too.
+  void unshare(size_t index) { array(index) = deep_copy(array(index), &input_pool); }
 
   Answer run() {
     const size_t before = heap_allocations();
@@ -94,7 +98,7 @@ class Attempt {
 
   /// Whether the inputs are, byte for byte, as they were encoded.
   [[nodiscard]] bool inputs_are_intact() const {
-    return std::ranges::equal(call_.arrays, trial_.arrays, {}, snapshot, snapshot);
+    return std::ranges::equal(call_.arrays, before_, {}, snapshot);
   }
 
   // The pools come first, to outlive whatever holds their memory.
@@ -106,6 +110,7 @@ class Attempt {
  private:
   const Trial& trial_;
   ArrayCall call_;
+  std::vector<std::string> before_;
 };
 
 /// Runs `check` on `count` seeded cases, up to the first that fails. A third of them lie in
@@ -188,6 +193,13 @@ void expect_sole_owner_is_reused(const Trial& trial, size_t donor) {
   ASSERT_EQ(attempt.heap_calls, 0U);
 }
 
+void expect_no_reuse_without_a_move(const Trial& trial, size_t donor) {
+  Attempt attempt(trial, std::nullopt);
+  attempt.unshare(donor);
+  ASSERT_EQ(attempt.judge(attempt.run()), "") << "with column " << donor << " not shared";
+  ASSERT_TRUE(attempt.inputs_are_intact()) << "column " << donor << " changed without a move";
+}
+
 void expect_other_holder_sees_no_change(const Trial& trial, size_t donor, Held held) {
   Attempt attempt(trial, donor);
   const Array holder = hold(attempt.array(donor), held);
@@ -242,6 +254,7 @@ void check_reuse(const Kernel& kernel) {
     for (const size_t donor : trial.kernel.family.donors) {
       if (donor >= trial.arrays.size() || trial.inputs[donor].form != Form::kColumn) continue;
       for_each_target([&] { expect_sole_owner_is_reused(trial, donor); });
+      if (!always_moved(trial.kernel)) expect_no_reuse_without_a_move(trial, donor);
       expect_other_holder_sees_no_change(trial, donor, Held::kAll);
       expect_other_holder_sees_no_change(trial, donor, Held::kValidity);
     }
