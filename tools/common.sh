@@ -26,7 +26,7 @@ create_env() {
     die "install micromamba, mamba or conda, which will fetch these packages:"$'\n'"$(grep '^ *-' "$spec")"
   say "Creating .env/$1"
   rm -rf "$prefix"
-  "$conda" env create --yes --prefix "$prefix" --file "$spec" >&2
+  "$conda" env create --yes --prefix "$prefix" --file "$spec" >&2 || die "could not create .env/$1"
   cp "$spec" "$prefix/environment.yml"
 }
 
