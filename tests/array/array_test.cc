@@ -39,7 +39,7 @@ const Registered kKernels(
          }},
     });
 
-/// Calls `check` with each type and as many random ones.
+/// Calls `check` with the listed types and with random ones, in turn.
 void for_each_type(void (*check)(Random&, const DataType&)) {
   for (size_t seed = 0; seed < scaled(8 * all_types().size()) && !testing::Test::HasFailure();
        ++seed) {
@@ -137,6 +137,8 @@ TEST(Array, ChangesItsTypeOnlyForOneThatStoresTheSameValues) {
   EXPECT_EQ(address_of(must(array.with_type(TypeId::kDate32))), address_of(array));
   EXPECT_TRUE(fails(array.with_type(TypeId::kInt64), ErrorCode::kTypeMismatch, {"int32", "int64"}));
   EXPECT_TRUE(fails(array.with_type(DataType::decimal32(10, 0)), ErrorCode::kInvalid));
+  const Array words = texts({"abcd"}, DataType::fixed_size_binary(4));
+  EXPECT_TRUE(fails(words.with_type(DataType::fixed_size_binary(2)), ErrorCode::kTypeMismatch));
 }
 
 TEST(Array, CopiesAndSlicesKeepTheField) {

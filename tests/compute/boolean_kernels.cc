@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kMostInputs = 11;
 const DataType kBoolean = TypeId::kBoolean;
 
-/// From `least` to `most` masks. On arrays, those after the first may be scalars.
+/// From `least` to `most` masks. On arrays, one of several may be a scalar.
 Family masks(size_t least, size_t most) {
   const auto draw = [=](Random& random, const Request& request) {
     Case inputs;
@@ -20,7 +20,7 @@ Family masks(size_t least, size_t most) {
          count > 0; --count) {
       inputs.columns.push_back(draw_mask(random, request));
     }
-    if (most > 1 && inputs.columns.size() > 1 && !request.for_spans) {
+    if (inputs.columns.size() > 1 && !request.for_spans) {
       Argument& column = inputs.columns[random.below(inputs.columns.size())];
       column = maybe_scalar(random, request, column);
     }

@@ -85,11 +85,6 @@ TEST(Operand, TheTypeOfALogicalResultDoesNotDependOnOwnership) {
   EXPECT_EQ(show(narrow(flags(), ints({1, 1}), CompareOp::kEq, 1)), "boolean [true, false]");
 }
 
-TEST(Operand, AFixedSizeCannotBeRetyped) {
-  const Array words = texts({"abcd"}, DataType::fixed_size_binary(4));
-  EXPECT_TRUE(fails(words.with_type(DataType::fixed_size_binary(2)), kTypeMismatch));
-}
-
 TEST(Literal, IsRoundedOnceForAFloatColumn) {
   const Array floats = must(make_array<float>({0.1F, 0x1p60F}));
   EXPECT_EQ(show(eq(floats, 0.1)), "boolean [true, false]");
