@@ -1,6 +1,10 @@
 // Arithmetic on arrays and on spans, against exact arithmetic on 128-bit integers and on doubles.
 // A float32 result that is rounded from a double is still correctly rounded for these operations.
+// The suite has no digest, so a rule on doubles may use only what IEEE 754 defines to the last bit.
+#include <algorithm>
 #include <cmath>
+#include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "lanewise/compute/arithmetic.h"
@@ -28,29 +32,9 @@ Wide product(Wide a, Wide b) {
 }
 bool is_before(double a, double b) { return std::isnan(b) || a < b || (a == b && std::signbit(a)); }
 
-// clang-format off
-const Rule kAdd{[](Wide a, Wide b, int) -> Exact { return a + b; }, [](double a, double b) { return a + b; }};
-const Rule kSub{[](Wide a, Wide b, int) -> Exact { return a - b; }, [](double a, double b) { return a - b; }};
-const Rule kMul{[](Wide a, Wide b, int) -> Exact { return product(a, b); }, [](double a, double b) { return a * b; }};
-const Rule kNeg{[](Wide a, Wide, int) -> Exact { return -a; }, [](double a, double) { return -a; }};
-const Rule kAbs{[](Wide a, Wide, int) -> Exact { return a < 0 ? -a : a; }, [](double a, double) { return std::fabs(a); }};
-const Rule kDiv{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a / b); },
-                [](double a, double b) { return a / b; }};
-const Rule kRem{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a % b); },
-                [](double a, double b) { return std::fmod(a, b); }};
-const Rule kLeast{[](Wide a, Wide b, int) -> Exact { return a < b ? a : b; },
-                  [](double a, double b) { return is_before(a, b) ? a : b; }};
-const Rule kGreatest{[](Wide a, Wide b, int) -> Exact { return a < b ? b : a; },
-                     [](double a, double b) { return is_before(a, b) ? b : a; }};
-const Rule kLeft{[](Wide a, Wide b, int width) { return unless(b < 0 || b >= width, ErrorCode::kShiftOutOfRange, a << (b & 63)); }};
-const Rule kRight{[](Wide a, Wide b, int width) { return unless(b < 0 || b >= width, ErrorCode::kShiftOutOfRange, a >> (b & 63)); }};
-const Rule kMaskedLeft{[](Wide a, Wide b, int width) -> Exact { return a << (b & (width - 1)); }};
-const Rule kMaskedRight{[](Wide a, Wide b, int width) -> Exact { return a >> (b & (width - 1)); }};
-const Rule kAnd{[](Wide a, Wide b, int) -> Exact { return a & b; }};
-const Rule kOr{[](Wide a, Wide b, int) -> Exact { return a | b; }};
-const Rule kXor{[](Wide a, Wide b, int) -> Exact { return a ^ b; }};
-const Rule kNot{[](Wide a, Wide, int) -> Exact { return ~a; }};
-// clang-format on
+Exact shifted(Wide count, int width, Wide result) {
+  return unless(count < 0 || count >= width, ErrorCode::kShiftOutOfRange, result);
+}
 
 /// What happens to an exact result that does not fit.
 enum Excess : uint8_t { kFails, kWraps };
@@ -119,67 +103,87 @@ span::Status on_spans(SpanCall& call) {
                                   call.out, call.out_length, call.joint_validity});
 }
 
-template <detail::ArithmeticOp kOp>
-Result<Array> on_two_arrays(ArrayCall& call) {
-  return detail::BinaryKernel<kOp>()(call[0], call[1], call.pool);
-}
-
-template <detail::ArithmeticOp kOp>
-Result<Array> on_one_array(ArrayCall& call) {
-  return detail::UnaryKernel<kOp>()(call[0], call.pool);
-}
-
-// These compile only if the array kernel and the span kernel of a name are the same operation.
-template <detail::ArithmeticOp kOp>
-Kernel kernel(const char* name, detail::BinaryKernel<kOp> /*arrays*/,
-              detail::BinarySpanKernel<kOp> /*spans*/, Rule rule, Excess excess) {
+/// The span kernel of the same name comes from the same row of a table, so it is tested too.
+template <detail::ArithmeticOp kOp, detail::Domain kDomain>
+Kernel kernel(const char* name, detail::BinaryKernel<kOp, kDomain> on_arrays, Excess excess,
+              Rule rule) {
   return {name, family_of(rule, excess, 2), each_valid_row(row_rule(rule, excess)),
-          on_two_arrays<kOp>, on_spans<kOp>};
+          [on_arrays](ArrayCall& call) { return on_arrays(call[0], call[1], call.pool); },
+          on_spans<kOp>};
 }
 
-template <detail::ArithmeticOp kOp>
-Kernel kernel(const char* name, detail::UnaryKernel<kOp> /*arrays*/,
-              detail::UnarySpanKernel<kOp> /*spans*/, Rule rule, Excess excess) {
+template <detail::ArithmeticOp kOp, detail::Domain kDomain>
+Kernel kernel(const char* name, detail::UnaryKernel<kOp, kDomain> on_arrays, Excess excess,
+              Rule rule) {
   return {name, family_of(rule, excess, 1), each_valid_row(row_rule(rule, excess)),
-          on_one_array<kOp>, on_spans<kOp>};
+          [on_arrays](ArrayCall& call) { return on_arrays(call[0], call.pool); }, on_spans<kOp>};
 }
+
+// clang-format off
+// The rules that a checked kernel shares with its wrapping form.
+const Rule kAdd{[](Wide a, Wide b, int) -> Exact { return a + b; }, [](double a, double b) { return a + b; }};
+const Rule kSub{[](Wide a, Wide b, int) -> Exact { return a - b; }, [](double a, double b) { return a - b; }};
+const Rule kMul{[](Wide a, Wide b, int) -> Exact { return product(a, b); }, [](double a, double b) { return a * b; }};
+const Rule kNeg{[](Wide a, Wide, int) -> Exact { return -a; }, [](double a, double) { return -a; }};
+const Rule kAbs{[](Wide a, Wide, int) -> Exact { return a < 0 ? -a : a; }, [](double a, double) { return std::fabs(a); }};
+const Rule kDiv{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a / b); },
+                [](double a, double b) { return a / b; }};
+const Rule kRem{[](Wide a, Wide b, int) { return unless(b == 0, ErrorCode::kDivisionByZero, b == 0 ? 0 : a % b); },
+                [](double a, double b) { return std::fmod(a, b); }};
 
 const std::vector<Kernel> kKernels{
-    kernel("add", add, span::add, kAdd, kFails),
-    kernel("add_wrapping", add_wrapping, span::add_wrapping, kAdd, kWraps),
-    kernel("sub", sub, span::sub, kSub, kFails),
-    kernel("sub_wrapping", sub_wrapping, span::sub_wrapping, kSub, kWraps),
-    kernel("mul", mul, span::mul, kMul, kFails),
-    kernel("mul_wrapping", mul_wrapping, span::mul_wrapping, kMul, kWraps),
-    kernel("div", div, span::div, kDiv, kFails),
-    kernel("div_wrapping", div_wrapping, span::div_wrapping, kDiv, kWraps),
-    kernel("rem", rem, span::rem, kRem, kFails),
-    kernel("neg", neg, span::neg, kNeg, kFails),
-    kernel("neg_wrapping", neg_wrapping, span::neg_wrapping, kNeg, kWraps),
-    kernel("abs", abs, span::abs, kAbs, kFails),
-    kernel("abs_wrapping", abs_wrapping, span::abs_wrapping, kAbs, kWraps),
-    kernel("least", least, span::least, kLeast, kFails),
-    kernel("greatest", greatest, span::greatest, kGreatest, kFails),
-    kernel("shift_left", shift_left, span::shift_left, kLeft, kWraps),
-    kernel("shift_left_wrapping", shift_left_wrapping, span::shift_left_wrapping, kMaskedLeft,
-           kWraps),
-    kernel("shift_right", shift_right, span::shift_right, kRight, kWraps),
-    kernel("shift_right_wrapping", shift_right_wrapping, span::shift_right_wrapping, kMaskedRight,
-           kWraps),
-    kernel("bit_and", bit_and, span::bit_and, kAnd, kWraps),
-    kernel("bit_or", bit_or, span::bit_or, kOr, kWraps),
-    kernel("bit_xor", bit_xor, span::bit_xor, kXor, kWraps),
-    kernel("bit_not", bit_not, span::bit_not, kNot, kWraps),
+    kernel("add", add, kFails, kAdd),
+    kernel("add_wrapping", add_wrapping, kWraps, kAdd),
+    kernel("sub", sub, kFails, kSub),
+    kernel("sub_wrapping", sub_wrapping, kWraps, kSub),
+    kernel("mul", mul, kFails, kMul),
+    kernel("mul_wrapping", mul_wrapping, kWraps, kMul),
+    kernel("div", div, kFails, kDiv),
+    kernel("div_wrapping", div_wrapping, kWraps, kDiv),
+    kernel("rem", rem, kFails, kRem),
+    kernel("rem_wrapping", rem_wrapping, kWraps, kRem),
+    kernel("neg", neg, kFails, kNeg),
+    kernel("neg_wrapping", neg_wrapping, kWraps, kNeg),
+    kernel("abs", abs, kFails, kAbs),
+    kernel("abs_wrapping", abs_wrapping, kWraps, kAbs),
+    kernel("least", least, kFails, {[](Wide a, Wide b, int) -> Exact { return a < b ? a : b; },
+                                    [](double a, double b) { return is_before(a, b) ? a : b; }}),
+    kernel("greatest", greatest, kFails, {[](Wide a, Wide b, int) -> Exact { return a < b ? b : a; },
+                                          [](double a, double b) { return is_before(a, b) ? b : a; }}),
+    kernel("shift_left", shift_left, kWraps, {[](Wide a, Wide b, int width) { return shifted(b, width, a << (b & 63)); }}),
+    kernel("shift_right", shift_right, kWraps, {[](Wide a, Wide b, int width) { return shifted(b, width, a >> (b & 63)); }}),
+    kernel("shift_left_wrapping", shift_left_wrapping, kWraps, {[](Wide a, Wide b, int width) -> Exact { return a << (b & (width - 1)); }}),
+    kernel("shift_right_wrapping", shift_right_wrapping, kWraps, {[](Wide a, Wide b, int width) -> Exact { return a >> (b & (width - 1)); }}),
+    kernel("bit_and", bit_and, kWraps, {[](Wide a, Wide b, int) -> Exact { return a & b; }}),
+    kernel("bit_or", bit_or, kWraps, {[](Wide a, Wide b, int) -> Exact { return a | b; }}),
+    kernel("bit_xor", bit_xor, kWraps, {[](Wide a, Wide b, int) -> Exact { return a ^ b; }}),
+    kernel("bit_not", bit_not, kWraps, {[](Wide a, Wide, int) -> Exact { return ~a; }}),
 };
-const Registered kRegistered("Arithmetic", 0x6D73'6561'344B'7896, kKernels);
+// clang-format on
+const Registered kRegistered("Arithmetic", kNoDigest, kKernels);
 
-static_assert(std::same_as<decltype(rem_wrapping), decltype(rem)>);
-static_assert(std::same_as<decltype(span::rem_wrapping), decltype(span::rem)>);
+const Kernel& kernel_named(const std::string& name) {
+  const auto found = std::ranges::find(kKernels, name, &Kernel::name);
+  if (found == kKernels.end()) throw std::runtime_error(name + " has no reference");
+  return *found;
+}
 
-// A scalar divisor becomes a multiplication, whose error shows only next to its multiples.
-TEST(Arithmetic, DividesByAScalarExactlyAroundItsMultiples) {
-  for (const Kernel& kernel : kKernels) {
-    if (kernel.name != "div_wrapping" && kernel.name != "rem") continue;
+void expect_reference(const std::string& name, detail::Domain domain) {
+  EXPECT_EQ(kernel_named(name).family.types,
+            domain == detail::Domain::kNumbers ? number_types() : integer_types())
+      << name;
+}
+
+TEST(Arithmetic, EachKernelHasAReferenceForAllItsTypes) {
+#define LANEWISE_KERNEL(name, Op, Arity, domain) expect_reference(#name, detail::Domain::domain);
+#include "lanewise/span/tables/all.inc"
+#undef LANEWISE_KERNEL
+}
+
+// Division multiplies by a reciprocal, whose error shows only next to the divisor's multiples.
+TEST(Arithmetic, DividesExactlyAroundMultiples) {
+  for (const char* name : {"div_wrapping", "rem"}) {
+    const Kernel& kernel = kernel_named(name);
     for (size_t seed = 0; seed < scaled(1'200) && !HasFailure(); ++seed) {
       Random random(seed);
       const DataType& type = random.pick(integer_types());
