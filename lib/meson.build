@@ -85,6 +85,7 @@ sources = files(
   'compute/compare/narrow_bytes.cc',
   'compute/compare/narrow_encoded.cc',
   'compute/compare/plain_ranges.cc',
+  'compute/compare/predicate.cc',
   'compute/literal.cc',
   'compute/mask.cc',
   'compute/order/comparator.cc',

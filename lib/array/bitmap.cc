@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/allocate.h"
 #include "base/errors.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/words.h"

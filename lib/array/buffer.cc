@@ -1,51 +1,44 @@
 #include "lanewise/array/buffer.h"
 
-#include <array>
 #include <cstring>
 #include <new>
 
-#include "array/default_pool.h"
+#include "array/allocate.h"
 #include "base/errors.h"
 
 namespace lanewise {
 namespace detail {
 namespace {
 
-/// Lies before a buffer's bytes, in the same allocation.
-struct alignas(kBufferAlignment) Header : Counted {
-  MemoryPool* pool;
-  size_t bytes;
-};
-
-void free_buffer(Counted* counted) {
+void return_to_pool(Counted* counted) {
   auto* header = static_cast<Header*>(counted);
-  if (header->pool == nullptr) {
-    block_cache.deallocate(header, header->bytes);
-  } else {
-    header->pool->deallocate(header, header->bytes);
-  }
+  header->pool->deallocate(header, header->size);
 }
 
-alignas(kBufferAlignment) constexpr std::array<uint8_t, 1> kNothing{};
-
 }  // namespace
+
+void recycle_block(Counted* header) {
+  block_cache.give(static_cast<Header*>(header)->size, header);
+}
 
 void Hold::release(Counted* counted) {
   // A sole holder skips the atomic write: nobody is left to copy it meanwhile.
   if (counted->holders.load(std::memory_order_acquire) == 1 ||
       counted->holders.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-    counted->destroy(counted);
+    counted->destroy == recycle_block ? recycle_block(counted) : counted->destroy(counted);
   }
 }
 
-Buffer try_allocate(size_t size, MemoryPool* pool) {
-  if (size == 0) return Buffer::borrow(kNothing.data(), 0);
-  if (size > PTRDIFF_MAX - sizeof(Header)) return {};
+Header* allocate_header(size_t size, MemoryPool* pool) {
+  if (size > PTRDIFF_MAX - sizeof(Header)) return nullptr;
   const size_t bytes = sizeof(Header) + size;
-  void* memory = pool == nullptr ? block_cache.allocate(bytes) : pool->allocate(bytes);
-  if (memory == nullptr) return {};
-  auto* header = new (memory) Header{{1, free_buffer, true}, pool, bytes};
-  return {header + 1, size, Hold(header)};
+  const bool is_cached = pool == nullptr && bytes <= BlockCache::kLargestBlock;
+  if (pool == nullptr) pool = default_memory_pool();
+  void* memory = pool->allocate(bytes);
+  if (memory == nullptr) return nullptr;
+  if (is_cached)
+    return new (memory) Header{{1, recycle_block, true}, nullptr, BlockCache::bin_of(bytes)};
+  return new (memory) Header{{1, return_to_pool, true}, pool, bytes};
 }
 
 Failure out_of_memory(size_t size) {

@@ -25,31 +25,7 @@ void* allocate_aligned(size_t bytes) {
   return start + skip;
 }
 
-}  // namespace
-
-constinit thread_local BlockCache block_cache;
-
-void BlockCache::close() {
-  capacity_ = 0;
-  for (Bin& bin : bins_) {
-    while (bin.count > 0) free_block(bin.blocks[--bin.count]);
-  }
-}
-
-void* BlockCache::allocate_small(size_t bytes) {
-  static_assert(bin_of(kLargestBlock) + 1 == std::tuple_size_v<decltype(bins_)>);
-  if (!opened_) {
-    struct Closer {
-      ~Closer() { block_cache.close(); }
-    };
-    static thread_local const Closer closer;
-    opened_ = true;
-    capacity_ = bins_[0].blocks.size();
-  }
-  return allocate_aligned(round_up(bytes, size_t{1} << step_bits(bytes)));
-}
-
-void* BlockCache::allocate_large(size_t bytes) {
+void* allocate_large(size_t bytes) {
   if (bytes > PTRDIFF_MAX - kBufferAlignment) return nullptr;
   void* block = allocate_aligned(bytes);
 #ifdef MADV_HUGEPAGE
@@ -62,6 +38,38 @@ void* BlockCache::allocate_large(size_t bytes) {
   }
 #endif
   return block;
+}
+
+}  // namespace
+
+constinit thread_local BlockCache block_cache;
+
+void BlockCache::open() {
+  struct Closer {
+    ~Closer() { block_cache.close(); }
+  };
+  static thread_local const Closer closer;
+  opened_ = true;
+  for (Bin& bin : bins_) bin.room = kBlocksPerBin;
+}
+
+void BlockCache::close() {
+  for (size_t index = 0; index < bins_.size(); ++index) {
+    while (void* block = take(index)) free_block(block);
+    bins_[index].room = 0;
+  }
+}
+
+void* BlockCache::allocate(size_t bytes) {
+  static_assert(bin_of(kLargestBlock) + 1 == std::tuple_size_v<decltype(bins_)>);
+  if (bytes > kLargestBlock) return allocate_large(bytes);
+  if (void* block = take(bin_of(bytes))) return block;
+  if (!opened_) open();
+  return allocate_aligned(round_up(bytes, size_t{1} << step_bits(bytes)));
+}
+
+void BlockCache::deallocate(void* block, size_t bytes) {
+  bytes > kLargestBlock ? free_block(block) : give(bin_of(bytes), block);
 }
 
 void BlockCache::free_block(void* block) {

@@ -7,55 +7,65 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "lanewise/base/memory.h"
+
 namespace lanewise::detail {
 
-/// Freed blocks of one thread, in four sizes to each power of two.
+/// Freed blocks of one thread, in bins of four sizes to each power of two.
 class BlockCache {
  public:
   /// Larger blocks take kernels so long that `malloc` does not show.
   static constexpr size_t kLargestBlock = 160 * 1024;
 
-  [[nodiscard]] void* allocate(size_t bytes) {
-    if (bytes > kLargestBlock) return allocate_large(bytes);
-    Bin& bin = bins_[bin_of(bytes)];
-    return bin.count > 0 ? bin.blocks[--bin.count] : allocate_small(bytes);
+  static constexpr size_t bin_of(size_t bytes) {
+    return 4 * static_cast<size_t>(step_bits(bytes) - 6) + ((bytes - 1) >> step_bits(bytes));
   }
 
-  void deallocate(void* block, size_t bytes) {
-    if (bytes <= kLargestBlock) {
-      Bin& bin = bins_[bin_of(bytes)];
-      if (bin.count < capacity_) {
-        bin.blocks[bin.count++] = block;
-        return;
-      }
+  /// A freed block, or null if the bin is empty.
+  [[nodiscard]] void* take(size_t index) {
+    Bin& bin = bins_[index];
+    void* block = bin.first;
+    if (block != nullptr) {
+      bin.first = load<void*>(block);
+      ++bin.room;
     }
-    free_block(block);
+    return block;
   }
+
+  /// Keeps `block`, or frees it if the bin is full.
+  void give(size_t index, void* block) {
+    Bin& bin = bins_[index];
+    if (bin.room == 0) return free_block(block);
+    --bin.room;
+    store(block, 0, bin.first);
+    bin.first = block;
+  }
+
+  /// From the cache, or else from `malloc`.
+  [[nodiscard]] void* allocate(size_t bytes);
+  void deallocate(void* block, size_t bytes);
 
   /// Frees the blocks and keeps no more, since other destructors may still free arrays.
   void close();
 
  private:
+  /// A list, in which each block starts with the address of the next.
   struct Bin {
-    size_t count;
-    std::array<void*, 3> blocks;
+    void* first;
+    /// Zero until the thread has arranged to close the cache, and again once it has closed it.
+    size_t room;
   };
+  static constexpr size_t kBlocksPerBin = 3;
 
   // Sizes up to 256 step by 64; those above, by a quarter of the power of two below them.
   static constexpr int step_bits(size_t bytes) {
     return static_cast<int>(std::bit_width((bytes - 1) | 256)) - 3;
   }
-  static constexpr size_t bin_of(size_t bytes) {
-    return 4 * static_cast<size_t>(step_bits(bytes) - 6) + ((bytes - 1) >> step_bits(bytes));
-  }
 
-  void* allocate_small(size_t bytes);
-  static void* allocate_large(size_t bytes);
+  void open();
   static void free_block(void* block);
 
   std::array<Bin, 41> bins_{};
-  /// Zero until the thread has arranged to close the cache, and again once it has closed it.
-  size_t capacity_ = 0;
   bool opened_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "array/allocate.h"
 #include "array/offsets.h"
 #include "array/rows.h"
 #include "base/errors.h"

@@ -1,5 +1,6 @@
 #include "lanewise/compute/boolean.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -91,7 +92,8 @@ constexpr bool apply(BitOp op, bool left, bool right) {
 }
 
 template <BitOp kOp>
-Result<BooleanArray> logic(const Operand& left, const Operand& right, MemoryPool* pool) {
+[[gnu::flatten]] Result<BooleanArray> logic(const Operand& left, const Operand& right,
+                                            MemoryPool* pool) {
   if (!is_boolean_column(left) || !is_boolean_column(right)) [[unlikely]] {
     if (const std::optional<bool> value = constant_of(right); value && is_boolean_column(left)) {
       return translate(left, apply(kOp, false, *value), apply(kOp, true, *value), pool);
@@ -123,7 +125,7 @@ template <BitOp kOp>
 [[gnu::noinline]] Result<BooleanArray> kleene_with_scalars(std::span<const Operand> inputs,
                                                            MemoryPool* pool) {
   constexpr bool kDecisive = kOp == BitOp::kOr;
-  SmallVector<Operand> others;
+  SmallVector<Operand> others(inputs.size());
   bool is_decided = false;
   for (const Operand& input : inputs) {
     const std::optional<bool> value = constant_of(input);
@@ -143,11 +145,46 @@ template <BitOp kOp>
   return result;
 }
 
-/// Three-valued AND or OR.
+/// Three-valued AND or OR of equally long boolean columns. `validity` is absent if none has one.
 template <BitOp kOp>
-Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
+LANEWISE_INLINE void fold_columns(std::span<const Operand> inputs, const span::MutableBitSpan& out,
+                                  const span::MutableBitSpan& validity) {
+  if (validity.data == nullptr) {
+    SmallVector<span::BitSpan> views(inputs.size());
+    for (const Operand& input : inputs) views.push_back(bits_of(*input.array()));
+    (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out) : span::any_of(views.span(), out));
+  } else {
+    SmallVector<span::NullableBits> views(inputs.size());
+    for (const Operand& input : inputs) {
+      views.push_back({bits_of(*input.array()), input.array()->validity().bits()});
+    }
+    (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out, validity)
+                              : span::any_of(views.span(), out, validity));
+  }
+}
+
+/// The same into the memory of an operand that was moved in, as far as that may be overwritten.
+template <BitOp kOp>
+[[gnu::noinline]] Result<BooleanArray> kleene_of_moved(std::span<const Operand> inputs,
+                                                       bool nullable, MemoryPool* pool) {
+  const auto reusable = std::ranges::find_if(inputs, donor_of);
+  const Array* donor = reusable != inputs.end() ? reusable->array() : nullptr;
+  const size_t length = inputs[0].array()->length();
+  LANEWISE_LET(validity, nullable ? validity_to_write(donor, length, pool) : Bitmap());
+  LANEWISE_LET(values, donor != nullptr
+                           ? Bitmap(Unchecked(), donor->data().values, donor->offset(), length)
+                           : allocate_bitmap(length, pool));
+  fold_columns<kOp>(inputs, writable(values.bits()), writable(validity.bits()));
+  for (const Operand& input : inputs) consume(input);
+  BooleanArray result(std::move(values));
+  result.data(Unchecked()).validity = std::move(validity);
+  return result;
+}
+
+template <BitOp kOp>
+[[gnu::flatten]] Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
   if (inputs.empty()) return fail(ErrorCode::kInvalid, "all_of and any_of need at least one input");
-  Array* donor = nullptr;
+  bool is_moved = false;
   bool nullable = false;
   for (const Operand& input : inputs) {
     if (!is_boolean_column(input)) [[unlikely]] {
@@ -156,47 +193,21 @@ Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
     if (input.array()->length() != inputs[0].array()->length()) {
       return lengths_differ(inputs[0].array()->length(), input.array()->length());
     }
-    if (donor == nullptr) donor = donor_of(input);
-    nullable = nullable || input.array()->has_validity();
+    is_moved |= input.moved() != nullptr;
+    nullable |= input.array()->has_validity();
   }
-
-  // Allocate all that the donor cannot give before anything is changed.
+  if (is_moved) return kleene_of_moved<kOp>(inputs, nullable, pool);
   const size_t length = inputs[0].array()->length();
-  const size_t offset = donor != nullptr ? donor->offset() : 0;
-  Buffer values = donor != nullptr ? Buffer() : try_allocate_bits(length, pool);
-  if (donor == nullptr && values.data() == nullptr) return out_of_memory(span::bytes_for(length));
-  const span::MutableBitSpan out{
-      writable(donor != nullptr ? donor->data().values.data() : values.data()), offset, length};
-  Bitmap validity;
-  if (!nullable) {
-    SmallVector<span::BitSpan> views;
-    for (const Operand& input : inputs) views.push_back(bits_of(*input.array()));
-    (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out) : span::any_of(views.span(), out));
-  } else {
-    SmallVector<span::NullableBits> views;
-    for (const Operand& input : inputs) {
-      views.push_back({bits_of(*input.array()), input.array()->validity().bits()});
-    }
-    if (donor != nullptr && donor->validity().buffer().is_sole_owner()) {
-      validity = std::move(donor->data(Unchecked()).validity);
-    } else {
-      validity = {Unchecked(), try_allocate_bits(length, pool), 0, length};
-      if (validity.buffer().data() == nullptr) return out_of_memory(span::bytes_for(length));
-    }
-    const span::MutableBitSpan valid = writable(validity.bits());
-    (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out, valid)
-                              : span::any_of(views.span(), out, valid));
-  }
-  if (donor != nullptr) values = std::move(donor->data(Unchecked()).values);
-  for (const Operand& input : inputs) consume(input);
-  return Result<BooleanArray>(
-      tl::in_place, Unchecked(),
-      ArrayData{TypeId::kBoolean, length, offset, std::move(values), std::move(validity)});
+  return new_booleans(length, pool, [&](span::MutableBitSpan out, Bitmap& validity) -> Status {
+    if (nullable) LANEWISE_TRY(allocate_into(validity, length, pool));
+    fold_columns<kOp>(inputs, out, writable(validity.bits()));
+    return {};
+  });
 }
 
 template <BitOp kOp, class Column>
 Result<BooleanArray> kleene_of_arrays(std::span<const Column> inputs, MemoryPool* pool) {
-  SmallVector<Operand> operands;
+  SmallVector<Operand> operands(inputs.size());
   for (const Column& input : inputs) operands.push_back(input);
   return kleene<kOp>(operands.span(), pool);
 }

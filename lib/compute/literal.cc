@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "base/errors.h"
-#include "base/visit.h"
 
 namespace lanewise::detail {
 namespace {
@@ -112,15 +111,6 @@ bool store_exact(Exact exact, size_t width, bool is_signed, void* out) {
   return true;
 }
 
-/// The usual case, without the wide arithmetic.
-bool store_small_integer(const Literal& literal, ValueType type, void* out) {
-  const auto* value = std::get_if<int64_t>(&literal);
-  return value != nullptr && visit<IntegerTypes>(type, [&]<class T>() {
-           store(out, 0, static_cast<T>(*value));
-           return std::in_range<T>(*value);
-         });
-}
-
 }  // namespace
 
 Failure literal_mismatch(const Literal& literal, const DataType& type) {
@@ -129,6 +119,7 @@ Failure literal_mismatch(const Literal& literal, const DataType& type) {
 }
 
 Status convert_literal(const Literal& literal, const DataType& type, LiteralUse use, void* out) {
+  if (store_plain_literal(literal, type.id(), out)) return {};
   const bool* flag = std::get_if<bool>(&literal);
   if (flag != nullptr && type.id() == TypeId::kBoolean) {
     store(out, 0, *flag);
@@ -145,8 +136,8 @@ Status convert_literal(const Literal& literal, const DataType& type, LiteralUse 
     store(out, 0, rounded<float>(literal));
   } else if (stored == ValueType::kFloat16) {
     store(out, 0, Float16::from(rounded<double>(literal)));
-  } else if (const bool decimal = is_decimal(type.id());
-             decimal || !store_small_integer(literal, stored, out)) {
+  } else {
+    const bool decimal = is_decimal(type.id());
     std::optional<Exact> exact = exact_value(literal, decimal);
     if (exact && decimal) exact->exponent += type.scale();
     const bool is_unsigned = stored >= ValueType::kUInt8 && stored <= ValueType::kUInt64;

@@ -15,11 +15,6 @@ Status check_mask_length(size_t mask_length, size_t length) {
                  " rows, but the values have ", length);
 }
 
-Status check_mask(const Array& mask, size_t length) {
-  if (!BooleanArray::holds(mask.type())) return not_a(mask.type(), "a mask of boolean");
-  return check_mask_length(mask.length(), length);
-}
-
 Result<Bitmap> true_bits(const Array& mask, size_t length, MemoryPool* pool) {
   LANEWISE_TRY(check_mask(mask, length));
   if (!mask.has_validity()) return Bitmap(Unchecked(), mask.data().values, mask.offset(), length);

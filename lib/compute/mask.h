@@ -10,7 +10,10 @@ namespace lanewise::detail {
 Status check_mask_length(size_t mask_length, size_t length);
 
 /// Fails unless `mask` is boolean and has `length` rows.
-Status check_mask(const Array& mask, size_t length);
+inline Status check_mask(const Array& mask, size_t length) {
+  if (!BooleanArray::holds(mask.type())) return not_a(mask.type(), "a mask of boolean");
+  return mask.length() == length ? Status() : check_mask_length(mask.length(), length);
+}
 
 /// The rows where `mask` is true. Allocates only if it has a validity.
 Result<Bitmap> true_bits(const Array& mask, size_t length, MemoryPool* pool);

@@ -7,7 +7,9 @@
 #include <optional>
 
 #include "array/layout.h"
+#include "base/errors.h"
 #include "compute/literal.h"
+#include "compute/new_output.h"
 #include "lanewise/compute/operand.h"
 #include "lanewise/compute/output.h"
 #include "lanewise/span/views.h"
@@ -78,34 +80,58 @@ inline Result<Bitmap> validity_to_write(const Array* moved, size_t length, Memor
   return allocate_bitmap(length, pool);
 }
 
+void empty(Array& array);
+
 /// Empties an operand that was moved in, so that it stops sharing memory with the result.
 inline void consume(const Operand& operand) {
-  if (Array* moved = operand.moved()) const Array consumed = std::move(*moved);
+  if (Array* moved = operand.moved()) empty(*moved);
 }
 
-/// Runs `work(out)` on an array of `type` that is null wherever one of `columns` is: a moved-in
-/// operand if one may be overwritten, else a new array. `work` returns a `Status`.
-template <class Out, class Work>
-Result<Out> into_operand_or_new(const DataType& type, const Operand& left, const Operand& right,
-                                Inputs columns, MemoryPool* pool, Work work) {
-  Array* donor = donor_of(left);
-  if (donor == nullptr) donor = donor_of(right);
-  Result<Out> result(tl::in_place, Unchecked(), ArrayData{donor != nullptr ? DataType() : type});
-  if (Status ready = donor != nullptr ? prepare_in_place(*donor, columns, pool)
-                                      : prepare_output(*result, columns, pool);
-      !ready) [[unlikely]] {
-    result = tl::unexpected(std::move(ready.error()));
+/// Runs `work(out)`, which returns a `Status`, on a new array of `type` that is null wherever one
+/// of `columns` is. Then it empties the operands that were moved in.
+template <class Out, size_t kCount, class Work>
+LANEWISE_INLINE Result<Out> into_new(const DataType& type, const Operand& left,
+                                     const Operand& right,
+                                     const std::array<const Array*, kCount>& columns,
+                                     MemoryPool* pool, Work work) {
+  Result<Out> result(tl::in_place, Unchecked(), ArrayData{type});
+  if (Status ready = prepare_new(*result, std::span(columns), pool); !ready) [[unlikely]] {
+    set_failure(result, ready);
     return result;
   }
-  if (Status done = work(donor != nullptr ? *donor : *result); !done) [[unlikely]] {
-    result = tl::unexpected(std::move(done.error()));
-  } else if (donor != nullptr) {
-    donor->data(Unchecked()).type = type;  // A boolean donor may be of an extension type.
-    static_cast<Array&>(*result) = std::move(*donor);
+  if (Status done = work(*result); !done) [[unlikely]] {
+    set_failure(result, done);
   }
   consume(left);
   consume(right);
   return result;
+}
+
+/// The same on `donor`, which is one of the operands.
+template <class Out, class Work>
+[[gnu::noinline]] Result<Out> into_donor(Array& donor, const DataType& type, const Operand& left,
+                                         const Operand& right, Inputs columns, MemoryPool* pool,
+                                         Work work) {
+  LANEWISE_TRY(prepare_in_place(donor, columns, pool));
+  Status done = work(donor);
+  donor.data(Unchecked()).type = type;  // A boolean donor may be of an extension type.
+  Result<Out> result(tl::in_place, Unchecked(), std::move(donor.data(Unchecked())));
+  if (!done) set_failure(result, done);
+  consume(left);
+  consume(right);
+  return result;
+}
+
+/// The same on a moved-in operand if one may be overwritten, else on a new array.
+template <class Out, size_t kCount, class Work>
+LANEWISE_INLINE Result<Out> into_operand_or_new(const DataType& type, const Operand& left,
+                                                const Operand& right,
+                                                const std::array<const Array*, kCount>& columns,
+                                                MemoryPool* pool, Work work) {
+  Array* donor = donor_of(left);
+  if (donor == nullptr) donor = donor_of(right);
+  if (donor != nullptr) return into_donor<Out>(*donor, type, left, right, columns, pool, work);
+  return into_new<Out>(type, left, right, columns, pool, work);
 }
 
 }  // namespace lanewise::detail

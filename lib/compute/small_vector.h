@@ -1,46 +1,42 @@
+// A list of views that, when it is short, allocates and initialises nothing.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <type_traits>
-#include <vector>
+
+#include "lanewise/base/memory.h"
 
 namespace lanewise::detail {
 
-/// A list of views that allocates, and initialises, nothing until it passes `kInline` of them.
-template <class T, size_t kInline = 32>
+template <class T>
 class SmallVector {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  SmallVector() {}  // NOLINT(modernize-use-equals-default): a default would be deleted
+  /// No more than `capacity` values may be added.
+  LANEWISE_INLINE explicit SmallVector(size_t capacity)
+      : capacity_(capacity),
+        data_(capacity <= kInline ? reinterpret_cast<T*>(inline_.data())
+                                  : std::allocator<T>().allocate(capacity)) {}
   SmallVector(const SmallVector&) = delete;
   SmallVector& operator=(const SmallVector&) = delete;
-
-  void push_back(const T& value) {
-    if (size_ < kInline) [[likely]] {
-      inline_[size_++] = value;
-    } else {
-      spill(value);
-    }
+  LANEWISE_INLINE ~SmallVector() {
+    if (capacity_ > kInline) std::allocator<T>().deallocate(data_, capacity_);
   }
 
-  [[nodiscard]] std::span<const T> span() const {
-    return {size_ <= kInline ? inline_ : heap_.data(), size_};
-  }
+  void push_back(const T& value) { std::construct_at(data_ + size_++, value); }
+  [[nodiscard]] std::span<const T> span() const { return {data_, size_}; }
 
  private:
-  [[gnu::noinline]] void spill(T value) {
-    if (size_++ == kInline) heap_.assign(inline_, inline_ + kInline);
-    heap_.push_back(value);
-  }
+  static constexpr size_t kInline = 32;
 
-  union {
-    T inline_[kInline];  // NOLINT(modernize-avoid-c-arrays): assigning to an element starts its
-                         // life
-  };
+  alignas(T) std::array<std::byte, kInline * sizeof(T)> inline_;
+  size_t capacity_;
   size_t size_ = 0;
-  std::vector<T> heap_;
+  T* data_;
 };
 
 }  // namespace lanewise::detail

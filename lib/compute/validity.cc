@@ -1,42 +1,51 @@
 #include "compute/validity.h"
 
-#include "base/errors.h"
+#include <algorithm>
+
+#include "array/allocate.h"
+#include "compute/small_vector.h"
 #include "lanewise/span/boolean.h"
 
 namespace lanewise::detail {
 
-void JointValidity::add(const Bitmap& validity) {
-  const span::BitSpan bits = validity.bits();
-  if (bits.data == nullptr) return;
-  for (const span::BitSpan& known : views_.span()) {
-    if (known.data == bits.data && known.offset == bits.offset) return;
-  }
-  bitmaps_.push_back(&validity);
-  views_.push_back(bits);
-}
+Status join_validities(Bitmap& validity, std::span<const Array* const> inputs, MemoryPool* pool) {
+  SmallVector<span::BitSpan> distinct(inputs.size() + 1);
+  const Bitmap* last = nullptr;
+  const auto add = [&](const Bitmap& bitmap) {
+    const span::BitSpan bits = bitmap.bits();
+    if (bits.data == nullptr) return;
+    for (const span::BitSpan& known : distinct.span()) {
+      if (known.data == bits.data && known.offset == bits.offset) return;
+    }
+    distinct.push_back(bits);
+    last = &bitmap;
+  };
+  add(validity);
+  const bool has_own = last != nullptr;
+  for (const Array* input : inputs) add(input->validity());
 
-Status JointValidity::store(Bitmap& out, MemoryPool* pool) const {
-  const std::span<const Bitmap* const> bitmaps = bitmaps_.span();
-  if (bitmaps.empty()) return {};
-  if (bitmaps.size() == 1) {
-    if (bitmaps[0] != &out) out = *bitmaps[0];
+  const std::span<const span::BitSpan> views = distinct.span();
+  if (views.size() <= 1) {
+    if (last != nullptr && !has_own) validity = *last;
     return {};
   }
-  if (bitmaps[0] == &out) {
-    if (out.buffer().is_sole_owner()) {
-      (void)span::all_of(views_.span(), out.mutable_bits());
-      return {};
-    }
-    // An in-place call promises not to allocate for a bitmap that has no nulls in this slice.
-    if (bitmaps.size() == 2 && span::all(views_.span()[1])) return {};
-    if (bitmaps.size() == 2 && span::all(out.bits())) {
-      out = *bitmaps[1];
+  if (validity.buffer().is_sole_owner()) {
+    (void)span::all_of(views, writable(validity.bits()));
+    return {};
+  }
+  // An in-place call promises not to allocate for a bitmap that has no nulls in this slice.
+  if (has_own && views.size() == 2) {
+    if (span::all(views[1])) return {};
+    if (span::all(views[0])) {
+      validity = *last;
       return {};
     }
   }
-  LANEWISE_LET(joint, allocate_bitmap(bitmaps[0]->length(), pool));
-  (void)span::all_of(views_.span(), writable(joint.bits()));
-  out = std::move(joint);
+  const size_t length = views[0].length;
+  Buffer joint = try_allocate_bits(length, pool);
+  if (joint.data() == nullptr) return out_of_memory(span::bytes_for(length));
+  (void)span::all_of(views, {writable(joint.data()), 0, length});
+  validity = {Unchecked(), std::move(joint), 0, length};
   return {};
 }
 

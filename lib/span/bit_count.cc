@@ -1,6 +1,8 @@
 // Bitmaps in, a number or a flag out.
 #include "lanewise/span/boolean.h"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/bit_count.cc"
 #include <hwy/foreach_target.h>
@@ -32,43 +34,47 @@ HWY_INLINE Words merge([[maybe_unused]] Op op, Words first, V... rest) {
   return first;
 }
 
+/// The bits of the valid rows of up to a word, which vectors would take longer to set up for.
+template <bool kFlip>
+HWY_INLINE uint64_t valid_word(const span::BitSpan& bits, const span::BitSpan& validity) {
+  if (bits.length == 0) return 0;
+  const uint64_t word = read_bits(bits, 0, bits.length);
+  return (kFlip ? ~word : word) & read_mask(validity, 0, bits.length);
+}
+
 template <bool kNullable>
-size_t count_set(const span::BitSpan& bits, const span::BitSpan& validity) {
+size_t count_set(const span::BitSpan& bits, const span::BitSpan& stored) {
+  const span::BitSpan validity = kNullable ? stored : span::BitSpan();
+  if (bits.length <= kWordBits)
+    return static_cast<size_t>(std::popcount(valid_word<false>(bits, validity)));
+  Words total = splat<uint64_t>(0);
   const auto count = [&](auto step) LANEWISE_LAMBDA {
     const auto add = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Add(a, b); };
-    Words counts;
-    read_valid<false>(step, bits, kNullable ? validity : span::BitSpan(),
-                      [&](auto... v)
-                          LANEWISE_LAMBDA { counts = merge(add, hn::PopulationCount(v)...); });
-    return counts;
+    read_valid<false>(step, bits, validity, [&](auto... v) LANEWISE_LAMBDA {
+      total = hn::Add(total, merge(add, hn::PopulationCount(v)...));
+    });
+    return true;
   };
-  Words total = splat<uint64_t>(0);
-  size_t at_edges = 0;
-  walk_bits(
-      bits.offset, bits.length,
-      [&](auto step) LANEWISE_LAMBDA {
-        total = hn::Add(total, count(step));
-        return true;
-      },
-      [&](PartialVector step) LANEWISE_LAMBDA {
-        at_edges += hn::ReduceSum(WordTag(), count(step));
-        return true;
-      });
-  return at_edges + hn::ReduceSum(WordTag(), total);
+  walk_bits<false>(bits.offset, bits.length, count,
+                   [&](Edges edges) LANEWISE_LAMBDA { return edges.walk(bits.length, count); });
+  return hn::ReduceSum(WordTag(), total);
 }
 
 template <bool kValue, bool kNullable>
-bool has_bit(const span::BitSpan& bits, const span::BitSpan& validity) {
+bool has_bit(const span::BitSpan& bits, const span::BitSpan& stored) {
+  const span::BitSpan validity = kNullable ? stored : span::BitSpan();
+  if (bits.length <= kWordBits) return valid_word<!kValue>(bits, validity) != 0;
   const auto has_none = [&](auto step) LANEWISE_LAMBDA {
     const auto either = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Or(a, b); };
     bool none = true;
-    read_valid<!kValue>(
-        step, bits, kNullable ? validity : span::BitSpan(), [&](auto... v) LANEWISE_LAMBDA {
-          none = hn::AllTrue(WordTag(), hn::Eq(merge(either, v...), splat<uint64_t>(0)));
-        });
+    read_valid<!kValue>(step, bits, validity, [&](auto... v) LANEWISE_LAMBDA {
+      none = hn::AllTrue(WordTag(), hn::Eq(merge(either, v...), splat<uint64_t>(0)));
+    });
     return none;
   };
-  return !walk_bits(bits.offset, bits.length, has_none, has_none);
+  return !walk_bits<false>(bits.offset, bits.length, has_none, [&](Edges edges) LANEWISE_LAMBDA {
+    return edges.walk(bits.length, has_none);
+  });
 }
 
 }  // namespace

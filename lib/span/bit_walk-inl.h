@@ -27,8 +27,8 @@ HWY_INLINE Words shift_words(Words low, Words high, size_t shift) {
 }
 
 /// A step of whole vectors, one for each `kIndex`. They travel as a pack of arguments, since SVE
-/// vectors cannot be put in an array.
-template <size_t... kIndex>
+/// vectors cannot be put in an array. With `kAligned`, every bitmap starts on a byte.
+template <bool kAligned, size_t... kIndex>
 struct WholeVectors {
   using Indices = std::index_sequence<kIndex...>;
   /// The step starts `head + 8 * byte` bits in. Apart, so that each bitmap's shift is a loop
@@ -41,10 +41,10 @@ struct WholeVectors {
   HWY_INLINE void read(span::BitSpan bits, Use use) const {
     const uint8_t* bytes = bits.data + (bits.offset + head) / 8 + byte;
     const size_t shift = (bits.offset + head) % 8;
-    if (shift == 0) {
+    if (kAligned || shift == 0) {
       use(nth(bytes, kIndex)...);
     } else {
-      use(shift_words(nth(bytes, kIndex), nth(bytes + 1, kIndex), shift)...);
+      use(shifted(bytes, kIndex, shift)...);
     }
   }
 
@@ -60,6 +60,20 @@ struct WholeVectors {
  private:
   static HWY_INLINE Words nth(const uint8_t* bytes, size_t index) {
     return load_vector(WordTag(), bytes + index * vector_bytes());
+  }
+
+  static HWY_INLINE Words shifted(const uint8_t* bytes, size_t index, size_t shift) {
+#if HWY_TARGET == HWY_AVX3_ZEN4
+    // A funnel shift from the next words spares the second load, which crosses a cache line.
+    const Words words = nth(bytes, index);
+    const Words after = index + 1 < sizeof...(kIndex)
+                            ? nth(bytes, index + 1)
+                            : as<uint64_t>(splat<uint8_t>(bytes[(index + 1) * vector_bytes()]));
+    return Words{_mm512_shrdv_epi64(words.raw, _mm512_alignr_epi64(after.raw, words.raw, 1),
+                                    splat<uint64_t>(shift).raw)};
+#else
+    return shift_words(nth(bytes, index), nth(bytes + 1, index), shift);
+#endif
   }
 };
 
@@ -112,31 +126,36 @@ struct PartialVector {
   }
 };
 
-template <class Visit>
-HWY_NOINLINE bool visit_partial(const Visit& visit, size_t start, size_t count) {
-  return visit(PartialVector{start, count});
-}
+/// The parts of a walk that are not whole vectors: the bits before `head`, and those from `done`.
+struct Edges {
+  size_t head;
+  size_t done;
+
+  /// Calls `visit(step)` on each part, until it returns false; returns whether it never did.
+  template <class Visit>
+  HWY_INLINE bool walk(size_t length, Visit visit) const {
+    return (head == 0 || visit(PartialVector{0, head})) &&
+           (done == length || visit(PartialVector{done, length - done}));
+  }
+};
 
 /// Covers `length` bits with steps, until one returns false; returns whether none did. Whole
 /// vectors go to `whole(step)`, and start on a byte boundary of the bitmap that begins at bit
-/// `offset`. The bits before and after them go to `partial(step)`, out of line: preparing for those
-/// would take longer than all the vectors of a batch do.
-template <class Whole, class Partial>
-HWY_INLINE bool walk_bits(size_t offset, size_t length, Whole whole, const Partial& partial) {
-  const size_t head = head_bits(offset, length);
-  if (head > 0 && !visit_partial(partial, 0, head)) [[unlikely]] {
-    return false;
-  }
+/// `offset`. If that leaves any bits, `rest(edges)` comes last, so that nothing is kept for after
+/// it.
+template <bool kAligned, class Whole, class Rest>
+HWY_INLINE bool walk_bits(size_t offset, size_t length, Whole whole, Rest rest) {
+  const size_t head = kAligned ? 0 : head_bits(offset, length);
   const size_t bytes = (length - head) / 8;
   size_t byte = 0;
   for (; byte + 4 * vector_bytes() <= bytes; byte += 4 * vector_bytes()) {
-    if (!whole(WholeVectors<0, 1, 2, 3>{head, byte})) return false;
+    if (!whole(WholeVectors<kAligned, 0, 1, 2, 3>{head, byte})) return false;
   }
+  if (8 * byte == length) return true;
   for (; byte + vector_bytes() <= bytes; byte += vector_bytes()) {
-    if (!whole(WholeVectors<0>{head, byte})) return false;
+    if (!whole(WholeVectors<kAligned, 0>{head, byte})) return false;
   }
-  const size_t done = head + 8 * byte;
-  return done == length || visit_partial(partial, done, length - done);
+  return 8 * byte == length || rest(Edges{head, head + 8 * byte});
 }
 
 /// `Words`, once for each index of a step.

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "span/bit_folds.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/boolean.cc"
 #include <hwy/foreach_target.h>
@@ -71,70 +73,71 @@ struct Step<Op, std::index_sequence<kIndex...>> {
     fold(step, inputs, out, ((void)kIndex, splat<uint64_t>(0))...);
   }
 
-  template <class Walk>
-  static HWY_INLINE void kleene(Walk step, std::span<const span::NullableBits> inputs, size_t first,
-                                span::MutableBitSpan out, span::MutableBitSpan out_validity,
+  template <class Walk, class Inputs>
+  static HWY_INLINE void kleene(Walk step, const Inputs& inputs, const NullableOutput& out,
                                 WordsAt<kIndex>... answer, WordsAt<kIndex>... all_valid,
                                 WordsAt<kIndex>... value) {
-    for (const span::NullableBits& input : inputs) {
-      step.read(input.values.subspan(first, out.length),
+    const size_t count = inputs.size();
+    HWY_UNROLL(2)
+    for (size_t i = 0; i < count; ++i) {
+      step.read(inputs[i].values.subspan(out.first, out.values.length),
                 [&](auto... v) LANEWISE_LAMBDA { ((value = v), ...); });
-      if (input.validity.data != nullptr) {
-        step.read(input.validity.subspan(first, out.length), [&](auto... valid) LANEWISE_LAMBDA {
-          ((value = Op::identity_if_null(value, valid)), ...);
-          ((all_valid = hn::And(all_valid, valid)), ...);
-        });
+      if (inputs[i].validity.data != nullptr) {
+        step.read(inputs[i].validity.subspan(out.first, out.values.length),
+                  [&](auto... valid) LANEWISE_LAMBDA {
+                    ((value = Op::identity_if_null(value, valid)), ...);
+                    ((all_valid = hn::And(all_valid, valid)), ...);
+                  });
       }
       ((answer = Op::next(answer, value)), ...);
     }
-    step.write(out, answer...);
-    step.write(out_validity, hn::Or(all_valid, Op::settled(answer))...);
+    step.write(out.values, answer...);
+    step.write(out.validity, hn::Or(all_valid, Op::settled(answer))...);
   }
-  template <class Walk>
-  static HWY_INLINE void kleene(Walk step, std::span<const span::NullableBits> inputs, size_t first,
-                                span::MutableBitSpan out, span::MutableBitSpan out_validity) {
-    kleene(step, inputs, first, out, out_validity, ((void)kIndex, Op::identity())...,
-           ((void)kIndex, And::identity())..., ((void)kIndex, Op::identity())...);
+  template <class Walk, class Inputs>
+  static HWY_INLINE void fold(Walk step, const Inputs& inputs, const NullableOutput& out) {
+    kleene(step, inputs, out, ((void)kIndex, Op::identity())..., ((void)kIndex, And::identity())...,
+           ((void)kIndex, Op::identity())...);
   }
 };
 
-template <BitOp kOp, class Inputs>
-HWY_INLINE auto fold_step(const Inputs& inputs, const span::MutableBitSpan& out) {
+template <BitOp kOp, class Inputs, class Output>
+HWY_INLINE auto fold_step(const Inputs& inputs, const Output& out) {
   return [&]<class Walk>(Walk step) LANEWISE_LAMBDA {
     Step<OpFor<kOp>, typename Walk::Indices>::fold(step, inputs, out);
     return true;
   };
 }
 
-template <size_t kCount>
-HWY_INLINE auto copy_of(std::span<const span::BitSpan, kCount> views) {
+// Copies of a known number of views can stay in registers.
+HWY_INLINE span::BitSpan copy_of(const span::BitSpan& view) { return {view.data, view.offset}; }
+HWY_INLINE span::NullableBits copy_of(const span::NullableBits& view) {
+  return {copy_of(view.values), copy_of(view.validity)};
+}
+template <class View, size_t kCount>
+HWY_INLINE auto copy_of(std::span<const View, kCount> views) {
   if constexpr (kCount == std::dynamic_extent) {
     return views;
   } else {
     return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) LANEWISE_LAMBDA {
-      return std::array{span::BitSpan{views[kIndex].data, views[kIndex].offset}...};
+      return std::array{copy_of(views[kIndex])...};
     }(std::make_index_sequence<kCount>());
   }
 }
 
-// Whole vectors work from copies of the views, which can stay in registers.
-template <BitOp kOp, size_t kCount>
-void fold(std::span<const span::BitSpan, kCount> inputs, const span::MutableBitSpan& out) {
-  const auto own_inputs = copy_of(inputs);
-  const span::MutableBitSpan own_out = out;
-  walk_bits(out.offset, out.length, fold_step<kOp>(own_inputs, own_out),
-            fold_step<kOp>(inputs, out));
+// Out of line, since preparing for these would take longer than all the vectors of a batch do.
+template <BitOp kOp, class View, class Output>
+HWY_NOINLINE bool fold_edges(std::span<const View> inputs, const Output& out, Edges edges) {
+  return edges.walk(values_of(out).length, fold_step<kOp>(inputs, out));
 }
 
-// Reads the inputs from row `first`. The two outputs must have the same offset within a byte.
-template <BitOp kOp>
-void kleene(std::span<const span::NullableBits> inputs, size_t first,
-            const span::MutableBitSpan& out, const span::MutableBitSpan& out_validity) {
-  const auto visit = [=, &out, &out_validity]<class Walk>(Walk step) LANEWISE_LAMBDA {
-    Step<OpFor<kOp>, typename Walk::Indices>::kleene(step, inputs, first, out, out_validity);
-    return true;
-  };
-  walk_bits(out.offset, out.length, visit, visit);
+template <BitOp kOp, bool kAligned, class View, size_t kCount, class Output>
+bool fold(std::span<const View, kCount> inputs, const Output& out) {
+  const auto own_inputs = copy_of(inputs);
+  const Output own_out = out;
+  return walk_bits<kAligned>(
+      values_of(out).offset, values_of(out).length, fold_step<kOp>(own_inputs, own_out),
+      [&](Edges edges) LANEWISE_LAMBDA { return fold_edges<kOp, View>(inputs, out, edges); });
 }
 
 }  // namespace
@@ -145,6 +148,20 @@ HWY_AFTER_NAMESPACE();
 namespace lanewise::detail {
 namespace {
 
+template <BitOp kOp, class View, size_t kCount, class Output>
+LANEWISE_INLINE void run_fold(std::span<const View, kCount> inputs, const Output& out) {
+  size_t offsets = values_of(out).offset;
+  for (const View& input : inputs) offsets |= offsets_of(input);
+  // Any number of inputs is a loop that takes too long for its preparation to show.
+  if constexpr (kCount != std::dynamic_extent) {
+    if (offsets % 8 == 0) {
+      LANEWISE_DISPATCH(fold<kOp, true, View, kCount, Output>)(inputs, out);
+      return;
+    }
+  }
+  LANEWISE_DISPATCH(fold<kOp, false, View, kCount, Output>)(inputs, out);
+}
+
 template <BitOp kOp, size_t kCount>
 span::Status fold(std::span<const span::BitSpan, kCount> inputs, const span::MutableBitSpan& out) {
   for (const span::BitSpan& input : inputs) {
@@ -153,7 +170,7 @@ span::Status fold(std::span<const span::BitSpan, kCount> inputs, const span::Mut
   if (inputs.empty()) {
     span::fill_bits(out, kOp == BitOp::kAnd);
   } else {
-    LANEWISE_DISPATCH(fold<kOp, kCount>)(inputs, out);
+    run_fold<kOp>(inputs, out);
   }
   return {};
 }
@@ -176,15 +193,16 @@ span::Status fold_any_number(std::span<const span::BitSpan> inputs,
 
 // Outputs that reach a byte boundary at different rows cannot be written by one walk. Passing the
 // validity through the L1 cache keeps it one pass, and keeps in-place calls right.
-template <class Kernel>
-void kleene_through_buffer(Kernel kernel, std::span<const span::NullableBits> inputs,
-                           span::MutableBitSpan out, span::MutableBitSpan out_validity) {
+template <BitOp kOp>
+[[gnu::noinline]] void kleene_through_buffer(std::span<const span::NullableBits> inputs,
+                                             span::MutableBitSpan out,
+                                             span::MutableBitSpan out_validity) {
   constexpr size_t kChunkBits = 16384;
   std::array<uint8_t, kChunkBits / 8 + 1> buffer{};
   for (size_t start = 0; start < out.length; start += kChunkBits) {
     const size_t count = std::min(kChunkBits, out.length - start);
     const span::MutableBitSpan validity{buffer.data(), out.offset % 8, count};
-    kernel(inputs, start, out.subspan(start, count), validity);
+    run_fold<kOp>(inputs, NullableOutput{out.subspan(start, count), validity, start});
     (void)span::copy_bits(validity, out_validity.subspan(start, count));
   }
 }
@@ -198,11 +216,12 @@ span::Status kleene(std::span<const span::NullableBits> inputs, const span::Muta
   if (out_validity.length != out.length || !std::ranges::all_of(inputs, fits)) {
     return fault(ErrorCode::kLengthMismatch);
   }
-  const auto kernel = &LANEWISE_DISPATCH(kleene<kOp>);
-  if (out.offset % 8 == out_validity.offset % 8) {
-    kernel(inputs, 0, out, out_validity);
+  if (out.offset % 8 != out_validity.offset % 8) {
+    kleene_through_buffer<kOp>(inputs, out, out_validity);
+  } else if (inputs.size() == 2) {
+    run_fold<kOp>(inputs.first<2>(), NullableOutput{out, out_validity});
   } else {
-    kleene_through_buffer(kernel, inputs, out, out_validity);
+    run_fold<kOp>(inputs, NullableOutput{out, out_validity});
   }
   return {};
 }

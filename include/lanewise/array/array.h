@@ -71,19 +71,24 @@ class Array {
   // Moving in and out is most of what an in-place kernel on a small batch does. Compilers will not
   // inline the implicit moves of `ArrayData`, so these go a member at a time.
   LANEWISE_INLINE Array(Array&& other) noexcept
-      : data_{std::move(other.data_.type),          std::exchange(other.data_.length, 0),
-              std::exchange(other.data_.offset, 0), std::move(other.data_.values),
-              std::move(other.data_.validity),      std::move(other.data_.extras)} {}
+      : data_{std::move(other.data_.type),
+              detail::take_field(other.data_.length),
+              detail::take_field(other.data_.offset),
+              std::move(other.data_.values),
+              std::move(other.data_.validity),
+              std::move(other.data_.extras)} {}
   Array& operator=(const Array& other) { return *this = Array(other); }
   [[gnu::flatten]] LANEWISE_INLINE Array& operator=(Array&& other) noexcept {
     data_.type = std::move(other.data_.type);
-    data_.length = std::exchange(other.data_.length, 0);
-    data_.offset = std::exchange(other.data_.offset, 0);
+    data_.length = detail::take_field(other.data_.length);
+    data_.offset = detail::take_field(other.data_.offset);
     data_.values = std::move(other.data_.values);
     data_.validity = std::move(other.data_.validity);
     data_.extras = std::move(other.data_.extras);
     return *this;
   }
+
+  [[gnu::flatten]] LANEWISE_INLINE ~Array() = default;
 
   /// An array over existing buffers, after checking all of them. Copies only a buffer that is not
   /// aligned for its values. Fails with `kInvalid`, naming the cause.
@@ -177,7 +182,7 @@ namespace detail {
 template <class Derived>
 class TypedArray : public Array {
  public:
-  TypedArray(Unchecked /*tag*/, Array&& array) : Array(std::move(array)) {}
+  LANEWISE_INLINE TypedArray(Unchecked /*tag*/, Array&& array) : Array(std::move(array)) {}
   TypedArray(Unchecked tag, ArrayData&& data) : Array(tag, std::move(data)) {}
 
   [[nodiscard]] Derived slice(size_t start, size_t count) const& {

@@ -30,13 +30,13 @@ class Bitmap {
   Bitmap(const Bitmap&) = default;
   Bitmap(Bitmap&& other) noexcept
       : buffer_(std::move(other.buffer_)),
-        offset_(std::exchange(other.offset_, 0)),
-        length_(std::exchange(other.length_, 0)) {}
+        offset_(detail::take_field(other.offset_)),
+        length_(detail::take_field(other.length_)) {}
   Bitmap& operator=(const Bitmap&) = default;
   Bitmap& operator=(Bitmap&& other) noexcept {
     buffer_ = std::move(other.buffer_);
-    offset_ = std::exchange(other.offset_, 0);
-    length_ = std::exchange(other.length_, 0);
+    offset_ = detail::take_field(other.offset_);
+    length_ = detail::take_field(other.length_);
     return *this;
   }
 
@@ -83,14 +83,6 @@ std::string to_string(const Bitmap& bitmap);
 std::ostream& operator<<(std::ostream& stream, const Bitmap& bitmap);
 
 namespace detail {
-
-/// Room for `bits` bits, of which the last byte is zeroed so that no padding is left undefined.
-/// On failure `data()` is null.
-inline Buffer try_allocate_bits(size_t bits, MemoryPool* pool) {
-  Buffer buffer = try_allocate(span::bytes_for(bits), pool);
-  if (bits % 8 != 0 && buffer.data() != nullptr) writable(buffer.data())[bits / 8] = 0;
-  return buffer;
-}
 
 /// A bitmap whose bits the caller must write.
 Result<Bitmap> allocate_bitmap(size_t length, MemoryPool* pool);

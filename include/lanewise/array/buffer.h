@@ -7,6 +7,7 @@
 
 #include "lanewise/array/memory_pool.h"
 #include "lanewise/array/shared.h"
+#include "lanewise/base/memory.h"
 #include "lanewise/base/result.h"
 
 namespace lanewise {
@@ -19,12 +20,12 @@ class Buffer {
   Buffer(const Buffer&) = default;
   Buffer(Buffer&& other) noexcept
       : data_(std::exchange(other.data_, nullptr)),
-        size_(std::exchange(other.size_, 0)),
+        size_(detail::take_field(other.size_)),
         owner_(std::move(other.owner_)) {}
   Buffer& operator=(const Buffer&) = default;
   Buffer& operator=(Buffer&& other) noexcept {
     data_ = std::exchange(other.data_, nullptr);
-    size_ = std::exchange(other.size_, 0);
+    size_ = detail::take_field(other.size_);
     owner_ = std::move(other.owner_);
     return *this;
   }
@@ -60,10 +61,6 @@ class Buffer {
 };
 
 namespace detail {
-
-/// `Buffer::allocate` for hot paths, with no `Result` to build: on failure `data()` is null.
-Buffer try_allocate(size_t size, MemoryPool* pool);
-Failure out_of_memory(size_t size);
 
 /// For a kernel that has allocated `data`, or found that it is the sole owner.
 template <class T>

@@ -12,6 +12,7 @@
 
 #include "lanewise/array/shared.h"
 #include "lanewise/array/type_id.h"
+#include "lanewise/base/memory.h"
 #include "lanewise/base/result.h"
 
 namespace lanewise {
@@ -32,7 +33,7 @@ class DataType {
   constexpr DataType(TypeId id) : id_(id) {}
 
   DataType(const DataType&) = default;
-  DataType(DataType&& other) noexcept
+  LANEWISE_INLINE DataType(DataType&& other) noexcept
       : id_(other.give_up_id()),
         unit_(other.unit_),
         precision_(other.precision_),

@@ -27,4 +27,13 @@ LANEWISE_INLINE void store(void* data, size_t index, T value) {
   std::memcpy(bytes_of(data) + index * sizeof(T), &value, sizeof(T));
 }
 
+/// `std::exchange(field, 0)`, in a way that keeps compilers from merging the loads of neighbouring
+/// fields. Such a load stalls for as long as a small kernel runs, if the fields were just written.
+LANEWISE_INLINE size_t take_field(size_t& field) {
+  size_t value = field;
+  asm("" : "+r"(value));
+  field = 0;
+  return value;
+}
+
 }  // namespace lanewise::detail

@@ -36,8 +36,9 @@ Result<BooleanArray> map_bits(const Closure& closure, MemoryPool* pool, const Bo
 }
 
 template <class Closure, class... Others>
-MutResult<BooleanArray> map_bits_mut(const Closure& closure, MemoryPool* pool, BooleanArray& target,
-                                     const Others&... others) {
+LANEWISE_INLINE MutResult<BooleanArray> map_bits_mut(const Closure& closure, MemoryPool* pool,
+                                                     BooleanArray& target,
+                                                     const Others&... others) {
   const auto work = [&](BooleanArray& out) {
     map_words<true>(closure, writable(out.bits()), others.bits()...);
     return Status();

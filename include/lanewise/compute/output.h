@@ -47,15 +47,21 @@ template <class A>
   return tl::unexpected(Refusal<A>{std::move(error), std::move(array)});
 }
 
+/// For a result that was built where the caller receives it, which spares moving an array.
+template <class T>
+[[gnu::cold, gnu::noinline]] void set_failure(Result<T>& result, Status& failed) {
+  result = tl::unexpected(std::move(failed.error()));
+}
+
 /// Runs `work(out)`, which returns a `Status`, on a new array of `type`.
 template <class Out, class Work, class... In>
 Result<Out> into_new(DataType type, MemoryPool* pool, Work work, const In&... inputs) {
   Result<Out> result(tl::in_place, Unchecked(), ArrayData{std::move(type)});
   const std::array<const Array*, sizeof...(In)> arrays{&inputs...};
   if (Status ready = prepare_output(*result, arrays, pool); !ready) [[unlikely]] {
-    result = tl::unexpected(std::move(ready.error()));
+    set_failure(result, ready);
   } else if (Status done = work(*result); !done) [[unlikely]] {
-    result = tl::unexpected(std::move(done.error()));
+    set_failure(result, done);
   }
   return result;
 }
@@ -73,7 +79,7 @@ LANEWISE_INLINE MutResult<A> in_place(A& target, MemoryPool* pool, Work work,
     target.data(Unchecked()) = {target.type()};
     return refuse(std::move(done.error()), target);
   }
-  return std::move(target);
+  return MutResult<A>(tl::in_place, Unchecked(), static_cast<Array&&>(target));
 }
 
 /// The end of a `_mut_or_clone` kernel that found `source` shared and computed `result` from it.

@@ -12,6 +12,24 @@ namespace lanewise {
 namespace detail {
 namespace {
 
+Status check_rows(std::span<const uint32_t> rows, size_t length, const char* side) {
+  const span::Status in_range = span::check_indices(rows, length);
+  if (in_range) return {};
+  const size_t pair = in_range.error().row;
+  return failure_at(pair, ErrorCode::kIndexOutOfRange, "index ", rows[pair], " is outside the ",
+                    length, " rows on the ", side);
+}
+
+}  // namespace
+
+Signs Signs::of(SortOptions options) {
+  const int direction = options.descending ? -1 : 1;
+  const int null = options.nulls_first ? -1 : 1;
+  const int as_value = options.nested_nulls == NestedNulls::kGreatest ? direction : -direction;
+  return {direction, null, options.nested_nulls == NestedNulls::kFollow ? null : as_value,
+          options.floats};
+}
+
 bool are_comparable(const DataType& left_type, const DataType& right_type) {
   const DataType& left = decoded_type(left_type);
   const DataType& right = decoded_type(right_type);
@@ -34,24 +52,6 @@ bool are_comparable(const DataType& left_type, const DataType& right_type) {
   if (left.layout() == Layout::kPrimitive) return left.unit() == right.unit();
   return std::ranges::equal(left.fields(), right.fields(), are_comparable, &Field::type,
                             &Field::type);
-}
-
-Status check_rows(std::span<const uint32_t> rows, size_t length, const char* side) {
-  const span::Status in_range = span::check_indices(rows, length);
-  if (in_range) return {};
-  const size_t pair = in_range.error().row;
-  return failure_at(pair, ErrorCode::kIndexOutOfRange, "index ", rows[pair], " is outside the ",
-                    length, " rows on the ", side);
-}
-
-}  // namespace
-
-Signs Signs::of(SortOptions options) {
-  const int direction = options.descending ? -1 : 1;
-  const int null = options.nulls_first ? -1 : 1;
-  const int as_value = options.nested_nulls == NestedNulls::kGreatest ? direction : -direction;
-  return {direction, null, options.nested_nulls == NestedNulls::kFollow ? null : as_value,
-          options.floats};
 }
 
 Status check_comparable(const DataType& left, const DataType& right) {

@@ -55,7 +55,10 @@ class ValidBits {
 
 using OrderPointer = std::unique_ptr<const RowOrder>;
 
-/// Fails with `kTypeMismatch` unless values of the two types have a common order.
+/// Whether values of the two types have a common order.
+bool are_comparable(const DataType& left, const DataType& right);
+
+/// Fails with `kTypeMismatch` unless they have.
 Status check_comparable(const DataType& left, const DataType& right);
 
 /// The order of two comparable arrays, whose buffers must outlive it.
