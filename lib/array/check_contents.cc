@@ -48,7 +48,7 @@ Status check_views(const Array& array) {
       if (view.buffer() >= buffers) {
         return invalid_at(row, "view into buffer ", view.buffer(), " of ", buffers);
       }
-      if (size_t{view.offset()} + view.size > bytes.buffers[view.buffer()].size()) {
+      if (size_t{view.offset()} + view.size > array.buffer(view.buffer() + 1).size()) {
         return invalid_at(row, "view past the end of its buffer");
       }
     }

@@ -2,80 +2,20 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
+#include <type_traits>
 
 #include "array/layout.h"
 #include "base/visit.h"
+#include "span/bytes/rows.h"
 
 namespace lanewise::detail {
-
-/// One row of a view layout.
-struct ByteView {
-  static constexpr size_t kInlineBytes = 12;
-  static constexpr size_t kPrefixBytes = 4;
-
-  uint32_t size;
-  /// The bytes themselves, padded with zeros, or the first four and then `buffer` and `offset`.
-  std::array<char, kInlineBytes> bytes;
-
-  [[nodiscard]] uint32_t buffer() const { return load<uint32_t>(bytes.data(), 1); }
-  [[nodiscard]] uint32_t offset() const { return load<uint32_t>(bytes.data(), 2); }
-
-  /// A view of `text`, which if it is too long to inline lies at `offset` of data buffer `buffer`.
-  static ByteView of(std::string_view text, size_t buffer, size_t offset) {
-    ByteView view{static_cast<uint32_t>(text.size()), {}};
-    text.copy(view.bytes.data(), kInlineBytes);
-    if (text.size() > kInlineBytes) view.point_at(buffer, offset);
-    return view;
-  }
-  void point_at(size_t buffer, size_t offset) {
-    store(bytes.data(), 1, static_cast<uint32_t>(buffer));
-    store(bytes.data(), 2, static_cast<uint32_t>(offset));
-  }
-};
 
 inline const char* chars_of(const Buffer& buffer) {
   return reinterpret_cast<const char*>(buffer.data());
 }
-
-template <class Offset>
-struct OffsetBytes {
-  const Offset* offsets;
-  const char* data;
-  /// The end of the memory that may be read.
-  const char* end;
-
-  std::string_view operator[](size_t row) const {
-    return {data + offsets[row], static_cast<size_t>(offsets[row + 1] - offsets[row])};
-  }
-};
-
-/// Only for rows that are not null: a view under a null may point anywhere.
-struct ViewBytes {
-  const ByteView* views;
-  const Buffer* buffers;
-
-  std::string_view operator[](size_t row) const {
-    const ByteView& view = views[row];
-    // Short and long strings mix at random, so this chooses without a branch.
-    const uint32_t is_long = view.size > ByteView::kInlineBytes ? ~uint32_t{0} : 0;
-    const std::array<const char*, 2> places{
-        view.bytes.data(), chars_of(buffers[view.buffer() & is_long]) + (view.offset() & is_long)};
-    return {places[is_long & 1], view.size};
-  }
-};
-
-struct FixedBytes {
-  const char* data;
-  size_t size;
-  const char* end;
-
-  std::string_view operator[](size_t row) const { return {data + row * size, size}; }
-};
 
 template <class Offset>
 OffsetBytes<Offset> offset_bytes(const Array& array) {
@@ -87,7 +27,12 @@ OffsetBytes<Offset> offset_bytes(const Array& array) {
 inline constexpr Buffer kNoDataBuffer;
 
 inline ViewBytes view_bytes(const Array& array) {
-  return {slots<ByteView>(array), array.buffer_count() > 1 ? &array.buffer(1) : &kNoDataBuffer};
+  static_assert(std::is_standard_layout_v<Buffer>, "a reader takes its first two members");
+  const Shared<ArrayExtras>& extras = array.data().extras;
+  const Buffer& views = array.data().values;
+  return {slots<ByteView>(array), chars_of(views) + views.size(),
+          extras && !extras->buffers.empty() ? extras->buffers.data() : &kNoDataBuffer,
+          sizeof(Buffer)};
 }
 
 /// Returns `function(reader)` with the reader of a string or binary array.

@@ -76,6 +76,16 @@ class Ranks {
   bool sql_;
 };
 
+/// Integers that are equal and less exactly where the floats are.
+template <Float T>
+constexpr int64_t float_key(T value, FloatOrder floats) {
+  const int64_t bits = std::bit_cast<SignedLike<T>>(value);
+  const int64_t sign = bits >> 63;
+  const int64_t size = bits & std::numeric_limits<SignedLike<T>>::max();
+  if (floats == FloatOrder::kTotal) return size ^ sign;
+  return size > kInfinityBits<T> ? kInfinityBits<T> + 1 : (size ^ sign) - sign;
+}
+
 /// -1, 0 or 1, without a branch.
 template <class T>
 constexpr int sign_of_difference(T left, T right) {
@@ -93,8 +103,7 @@ int compare_values(const T& left, const T& right, FloatOrder floats) {
         return sign_of_difference(left, right);
       }
     }
-    const Ranks<T> ranks(floats);
-    return sign_of_difference(ranks.last(left), ranks.last(right));
+    return sign_of_difference(float_key(left, floats), float_key(right, floats));
   } else if constexpr (std::same_as<T, DayTime>) {
     return left.days != right.days ? sign_of_difference(left.days, right.days)
                                    : sign_of_difference(left.milliseconds, right.milliseconds);

@@ -2,32 +2,27 @@
 
 #include <optional>
 
+#include "array/allocate.h"
+#include "array/layout.h"
 #include "base/errors.h"
+#include "base/visit.h"
 #include "compute/mask.h"
 #include "compute/order/row_order.h"
-#include "compute/side.h"
+
 #include "lanewise/span/words.h"
 
 namespace lanewise::detail {
 namespace {
 
-LANEWISE_INLINE SelectedValues select(const Array& values, const Array* mask) {
-  const ValueType type = values.type().value_type();
-  return {type,
-          slot_bytes(values, width_of(type)),
-          values.length(),
-          values.validity().bits(),
-          mask != nullptr ? bits_of(*mask) : span::BitSpan(),
-          mask != nullptr ? mask->validity().bits() : span::BitSpan()};
-}
-
-/// A scalar of `type`, which `write(memory)` fills in unless it finds no row.
-template <class Write>
-Result<Scalar> scalar_from(const DataType& type, MemoryPool* pool, Write write) {
-  LANEWISE_LET(row, allocate_flat(type, 1, false, pool));
-  LANEWISE_LET(found, write(writable(row.buffer(0).data())));
-  if (!found) return Scalar::null_of(type, pool);
-  return Result<Scalar>(tl::in_place, Unchecked(), std::move(row));
+/// `answer` as a scalar of `type`.
+template <class T>
+LANEWISE_INLINE Result<Scalar> scalar_of(const Aggregate<T>& answer, const DataType& type,
+                                         MemoryPool* pool) {
+  if (!answer.has_rows) return Scalar::null_of(type, pool);
+  Buffer row = try_allocate(sizeof(T), pool);
+  if (row.data() == nullptr) return out_of_memory(sizeof(T));
+  store(writable(row.data()), 0, answer.value);
+  return Result<Scalar>(tl::in_place, Unchecked(), ArrayData{type, 1, 0, std::move(row)});
 }
 
 Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, bool greatest,
@@ -50,28 +45,20 @@ Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, boo
 
 }  // namespace
 
-Result<bool> sum_into(void* out, const Array& values, const Array* mask) {
-  if (!is_number(values.type().id())) return not_a(values.type(), "integer or float");
-  if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
-  const span::Result<bool> found = sum(select(values, mask), out);
-  if (!found) {
-    return failure(ErrorCode::kOverflow, "overflow: the sum of ", values.type(),
-                   " does not fit 64 bits");
-  }
-  return *found;
-}
-
-Result<bool> extreme_into(void* out, const Array& values, const Array* mask, bool greatest,
-                          FloatOrder floats) {
-  if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
-  return extreme(select(values, mask), greatest, floats, out);
+Failure sum_overflows(const DataType& type) {
+  return failure(ErrorCode::kOverflow, "overflow: the sum of ", type, " does not fit 64 bits");
 }
 
 Result<Scalar> sum(const Array& values, const Array* mask, MemoryPool* pool) {
-  const TypeId id = values.type().id();
-  const TypeId total =
-      is_integer(id) ? (id <= TypeId::kInt64 ? TypeId::kInt64 : TypeId::kUInt64) : TypeId::kFloat64;
-  return scalar_from(total, pool, [&](void* out) { return sum_into(out, values, mask); });
+  if (!is_number(values.type().id())) return not_a(values.type(), "integer or float");
+  if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
+  return visit<NumberTypes>(values.type().value_type(), [&]<class T>() -> Result<Scalar> {
+    const auto total = with_selection(selection_of(values, mask), [&](const Selection* selection) {
+      return sum_of(slots<T>(values), values.length(), selection);
+    });
+    if (total.overflows) return sum_overflows(values.type());
+    return scalar_of(total, DataType::of<SumOf<T>>(), pool);
+  });
 }
 
 Result<Scalar> extreme(const Array& values, const Array* mask, bool greatest, FloatOrder floats,
@@ -79,8 +66,15 @@ Result<Scalar> extreme(const Array& values, const Array* mask, bool greatest, Fl
   if (values.type().layout() != Layout::kPrimitive) {
     return extreme_by_comparator(values, mask, greatest, floats, pool);
   }
-  return scalar_from(values.type(), pool,
-                     [&](void* out) { return extreme_into(out, values, mask, greatest, floats); });
+  if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
+  return visit(values.type().value_type(), [&]<class T>() {
+    const auto best = with_selection(selection_of(values, mask), [&](const Selection* selection) {
+      return (greatest ? extreme_of<T, true> : extreme_of<T, false>)(slots<T>(values),
+                                                                     values.length(), selection,
+                                                                     floats);
+    });
+    return scalar_of(best, values.type(), pool);
+  });
 }
 
 }  // namespace lanewise::detail

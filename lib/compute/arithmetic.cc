@@ -11,8 +11,8 @@ namespace lanewise::detail {
 namespace {
 
 /// The result for a null scalar: the column's own values, all under nulls.
-Result<Array> all_nulls(const Array& column, const Operand& left, const Operand& right,
-                        MemoryPool* pool) {
+[[gnu::noinline]] Result<Array> all_nulls(const Array& column, const Operand& left,
+                                          const Operand& right, MemoryPool* pool) {
   if (!left.is_column() && !right.is_column()) return make_nulls(column.type(), 1, pool);
   const Array* moved = left.moved() != nullptr ? left.moved() : right.moved();
   LANEWISE_LET(validity, validity_to_write(moved, column.length(), pool));
@@ -26,8 +26,10 @@ Result<Array> all_nulls(const Array& column, const Operand& left, const Operand&
 
 }  // namespace
 
-Result<Array> arithmetic(Domain domain, span::Status (*kernel)(const ArithmeticCall&),
-                         const Operand& left, const Operand& right, MemoryPool* pool) {
+[[gnu::flatten]] Result<Array> arithmetic(Domain domain,
+                                          span::Status (*kernel)(const ArithmeticCall&),
+                                          const Operand& left, const Operand& right,
+                                          MemoryPool* pool) {
   SideHolder a;
   SideHolder b;
   LANEWISE_TRY(a.resolve(left, right, pool));

@@ -1,7 +1,8 @@
 #include "compute/mask.h"
 
+#include "array/allocate.h"
+#include "array/layout.h"
 #include "base/errors.h"
-#include "lanewise/array/make.h"
 #include "lanewise/compute/output.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/convert.h"
@@ -29,10 +30,14 @@ Status check_indexable(size_t rows) {
 }
 
 Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool) {
-  return typed<UInt32Array>(allocate_flat(TypeId::kUInt32, count, false, pool));
+  const size_t bytes = saturating_product(count, sizeof(uint32_t));
+  Buffer values = try_allocate(bytes, pool);
+  if (values.data() == nullptr) return out_of_memory(bytes);
+  return Result<UInt32Array>(tl::in_place, Unchecked(),
+                             ArrayData{TypeId::kUInt32, count, 0, std::move(values)});
 }
 
-Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool) {
+[[gnu::flatten]] Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool) {
   LANEWISE_TRY(check_indexable(bits.length));
   Result<UInt32Array> indices = allocate_indices(count, pool);
   if (indices) (void)span::bits_to_indices(bits, writable(*indices));

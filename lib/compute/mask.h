@@ -3,20 +3,24 @@
 
 #include <cstddef>
 
-#include "lanewise/array/primitive_array.h"
+#include "base/errors.h"
+#include "lanewise/compute/output.h"
 
 namespace lanewise::detail {
 
-Status check_mask_length(size_t mask_length, size_t length);
-
-/// Fails unless `mask` is boolean and has `length` rows.
-inline Status check_mask(const Array& mask, size_t length) {
-  if (!BooleanArray::holds(mask.type())) return not_a(mask.type(), "a mask of boolean");
-  return mask.length() == length ? Status() : check_mask_length(mask.length(), length);
-}
-
 /// The rows where `mask` is true. Allocates only if it has a validity.
 Result<Bitmap> true_bits(const Array& mask, size_t length, MemoryPool* pool);
+
+/// Returns `use(bits)` for those rows. Where it can it borrows them, which spares counting a
+/// holder.
+template <class Use>
+auto with_true_bits(const Array& mask, size_t length, MemoryPool* pool, Use use)
+    -> decltype(use(span::BitSpan())) {
+  LANEWISE_TRY(check_mask(mask, length));
+  if (!mask.has_validity()) return use(bits_of(mask));
+  LANEWISE_LET(bits, true_bits(mask, length, pool));
+  return use(bits.bits());
+}
 
 /// The positions of the `count` set bits.
 Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool);

@@ -1,9 +1,9 @@
 // Sums, minima and maxima.
 #include "lanewise/span/aggregate.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
-#include <utility>
 
 #include "span/selected_blocks.h"
 
@@ -32,10 +32,13 @@ HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
       values += kBlockRows * kWidth;
     };
     // At least four vectors to a turn of the loop.
-    constexpr size_t kBlocks = hn::MaxLanes(d) / 16;
-    while (kBlocks > 1 && static_cast<size_t>(end - values) >= kBlocks * kBlockRows * kWidth) {
-      HWY_UNROLL(4)
-      for (size_t i = 0; i < kBlocks; ++i) dense_block();
+    if constexpr (hn::MaxLanes(d) >= 32) {
+      for (size_t turns = chunk.blocks / 4; turns > 0; --turns) {
+        dense_block();
+        dense_block();
+        dense_block();
+        dense_block();
+      }
     }
     while (values != end) dense_block();
     return;
@@ -65,7 +68,8 @@ HWY_INLINE auto widen(V v) {
 // A wrapping sum and a sum of the high halves together give the exact total: what the high halves
 // leave of the wrapping sum is the sum of the low halves, which cannot have wrapped.
 template <Integer T>
-__int128_t sum_integers(const SelectedBlocks& chunk) {
+__int128_t sum_integers(const uint8_t* first, size_t blocks, const uint8_t* words) {
+  const SelectedBlocks chunk{first, blocks, words};
   const Tag<T> d;
   using Wide = hn::TFromV<decltype(widen(hn::Zero(d)))>;
   constexpr int kHalf = 4 * sizeof(Wide);
@@ -85,16 +89,48 @@ __int128_t sum_integers(const SelectedBlocks& chunk) {
          hn::ReduceSum(Tag<Unsigned>(), low);
 }
 
+/// Adds the upper half of the lanes to the lower, until one is left. `ReduceSum` has no set order.
+template <class D>
+HWY_INLINE double sum_lanes(D d, hn::Vec<D> v) {
+  if constexpr (hn::MaxLanes(d) == 1) {
+    return hn::GetLane(v);
+  } else {
+    const hn::Half<D> half;
+    return sum_lanes(half, hn::Add(LowerHalf(half, v), UpperHalf(half, v)));
+  }
+}
+
+/// The same for the first `kCount` sums.
+template <size_t kCount>
+HWY_INLINE double sum_halves(std::array<double, kBlockRows>& sums) {
+  if constexpr (kCount == 1) {
+    return sums[0];
+  } else if constexpr (!HWY_HAVE_SCALABLE && kCount == hn::MaxLanes(Tag<double>())) {
+    return sum_lanes(Tag<double>(), hn::LoadU(Tag<double>(), sums.data()));
+  } else {
+    const hn::CappedTag<double, smaller(kCount / 2, kMaxVectorBytes / sizeof(double))> d;
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kCount / 2; i += hn::Lanes(d)) {
+      hn::StoreU(hn::Add(hn::LoadU(d, &sums[i]), hn::LoadU(d, &sums[i + kCount / 2])), d, &sums[i]);
+    }
+    return sum_halves<kCount / 2>(sums);
+  }
+}
+
 // Row i is added to partial sum i % 64, whatever the vector's width, and the halves of those are
-// then added until one is left. `partial_sums` is read unless `is_first`.
+// then added until one is left. `partial_sums`, unless it is null, carries them from chunk to
+// chunk.
 template <class T>
-double sum_floats(const SelectedBlocks& chunk, bool is_first,
-                  std::array<double, kBlockRows>& partial_sums) {
+double sum_floats(const uint8_t* first, size_t blocks, const uint8_t* words, double* partial_sums) {
+  const SelectedBlocks chunk{first, blocks, words};
   const Tag<double> d;
   alignas(64) std::array<double, kBlockRows> sums;  // Local, to live in registers.
-  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-    hn::StoreU(is_first ? hn::Zero(d) : hn::LoadU(d, &partial_sums[lane]), d, &sums[lane]);
-  });
+  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA { hn::StoreU(hn::Zero(d), d, &sums[lane]); });
+  if (partial_sums != nullptr) {
+    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+      hn::StoreU(hn::LoadU(d, &partial_sums[lane]), d, &sums[lane]);
+    });
+  }
   for_each_selected<sizeof(T)>(
       d, chunk, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
         const auto v = load_vector(hn::Rebind<T, Tag<double>>(), values, lane);
@@ -107,38 +143,31 @@ double sum_floats(const SelectedBlocks& chunk, bool is_first,
         const Vec<double> sum = hn::LoadU(d, &sums[lane]);
         hn::StoreU(keep(hn::Add(sum, wide), sum), d, &sums[lane]);
       });
-  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-    hn::StoreU(hn::LoadU(d, &sums[lane]), d, &partial_sums[lane]);
-  });
-
-  HWY_UNROLL(6)
-  for (size_t half = kBlockRows / 2; half > 0; half /= 2) {
-    const size_t step = half >= hn::Lanes(d) ? hn::Lanes(d) : 1;
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < half; i += step) {
-      if (step > 1) {
-        hn::StoreU(hn::Add(hn::LoadU(d, &sums[i]), hn::LoadU(d, &sums[i + half])), d, &sums[i]);
-      } else {
-        sums[i] += sums[i + half];
-      }
-    }
+  if (partial_sums != nullptr) {
+    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+      hn::StoreU(hn::LoadU(d, &sums[lane]), d, &partial_sums[lane]);
+    });
   }
-  return sums[0];
+
+  return sum_halves<kBlockRows>(sums);
 }
 
 /// Integers are their own keys; floats have their ranks from `origin`.
 template <Narrow T>
 using ExtremeKey = std::conditional_t<Integer<T>, T, SignedLike<T>>;
 
-/// The least or greatest of `best` and the keys of the selected rows.
+/// The least or greatest of the keys of the selected rows.
 template <Narrow T, bool kGreatest>
-ExtremeKey<T> extreme_key(const SelectedBlocks& chunk, UnsignedLike<T> origin, ExtremeKey<T> best) {
+ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* words,
+                          UnsignedLike<T> origin) {
+  const SelectedBlocks chunk{start, blocks, words};
   const Tag<ExtremeKey<T>> d;
   using V = Vec<ExtremeKey<T>>;
   const auto better = [](V a, V b)
                           LANEWISE_LAMBDA { return kGreatest ? hn::Max(a, b) : hn::Min(a, b); };
   // Four running extremes take turns, so that none waits for its own latency.
-  V first = hn::Set(d, best);
+  using Limits = std::numeric_limits<ExtremeKey<T>>;
+  V first = hn::Set(d, kGreatest ? Limits::min() : Limits::max());
   V second = first;
   V third = first;
   V fourth = first;
@@ -165,76 +194,128 @@ namespace lanewise::detail {
 namespace {
 
 template <Integer T>
-span::Result<bool> sum_of(const SelectedValues& values, void* out) {
-  __int128_t total = 0;
-  const bool found = for_each_selected_chunk<T>(values, [&](const SelectedBlocks& chunk) {
-    total += LANEWISE_DISPATCH(sum_integers<T>)(chunk);
-  });
-  if (total != static_cast<SumOf<T>>(total)) return fault(ErrorCode::kOverflow);
-  store(out, 0, static_cast<SumOf<T>>(total));
-  return found;
+Aggregate<SumOf<T>> as_sum(__int128_t total, bool has_rows) {
+  return {static_cast<SumOf<T>>(total), has_rows, total != static_cast<SumOf<T>>(total)};
 }
 
-template <std::floating_point T>
-span::Result<bool> sum_of(const SelectedValues& values, void* out) {
-  alignas(64) std::array<double, kBlockRows> sums;
-  double total = 0;
-  const bool found =
-      for_each_selected_chunk<T>(values, [&, is_first = true](const SelectedBlocks& chunk) mutable {
-        total = LANEWISE_DISPATCH(sum_floats<T>)(chunk, std::exchange(is_first, false), sums);
-      });
-  store(out, 0, total);
-  return found;
+template <Number T>
+[[gnu::noinline]] Aggregate<SumOf<T>> sum_of_chunks(const T* values, size_t length,
+                                                    const Selection* selection) {
+  if constexpr (Integer<T>) {
+    __int128_t total = 0;
+    const bool has_rows =
+        for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
+          total += LANEWISE_DISPATCH(sum_integers<T>)(chunk.values, chunk.blocks, chunk.words);
+        });
+    return as_sum<T>(total, has_rows);
+  } else {
+    alignas(64) std::array<double, kBlockRows> sums{};
+    double total = 0;
+    const bool has_rows =
+        for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
+          total = LANEWISE_DISPATCH(sum_floats<T>)(chunk.values, chunk.blocks, chunk.words,
+                                                   sums.data());
+        });
+    return {total, has_rows};
+  }
 }
 
 template <Narrow T>
-bool extreme_of(const SelectedValues& values, bool greatest, FloatOrder floats, void* out) {
-  using Limits = std::numeric_limits<std::conditional_t<Integer<T>, T, SignedLike<T>>>;
-  const Ranks<T> ranks(floats);
-  const auto kernel = greatest ? &LANEWISE_DISPATCH(extreme_key<T, true>)
-                               : &LANEWISE_DISPATCH(extreme_key<T, false>);
-  auto best = greatest ? Limits::min() : Limits::max();
-  const bool found = for_each_selected_chunk<T>(
-      values, [&](const SelectedBlocks& chunk) { best = kernel(chunk, ranks.origin(), best); });
+T value_of_key(N_SCALAR::ExtremeKey<T> key, Ranks<T> ranks) {
   if constexpr (Integer<T>) {
-    store(out, 0, best);
+    return key;
   } else {
-    store(out, 0, ranks.value_at(static_cast<UnsignedLike<T>>(best) ^ Ranks<T>::kSignBit));
+    return ranks.value_at(static_cast<UnsignedLike<T>>(key) ^ Ranks<T>::kSignBit);
   }
-  return found;
+}
+
+template <Narrow T, bool kGreatest>
+[[gnu::noinline]] Aggregate<T> extreme_of_chunks(const T* values, size_t length,
+                                                 const Selection* selection, FloatOrder floats) {
+  using Limits = std::numeric_limits<N_SCALAR::ExtremeKey<T>>;
+  const Ranks<T> ranks(floats);
+  auto best = kGreatest ? Limits::min() : Limits::max();
+  const bool has_rows =
+      for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
+        const auto key = LANEWISE_DISPATCH(extreme_key<T, kGreatest>)(chunk.values, chunk.blocks,
+                                                                      chunk.words, ranks.origin());
+        best = kGreatest ? std::max(best, key) : std::min(best, key);
+      });
+  return {value_of_key(best, ranks), has_rows};
 }
 
 // A new extreme soon becomes rare, so one well-predicted branch per row beats sorting words into
 // lanes for the types that are wider than a lane.
-template <FixedWidth T>
-bool extreme_of(const SelectedValues& values, bool greatest, FloatOrder floats, void* out)
-  requires(!Narrow<T>)
-{
-  bool found = false;
-  T best{};
-  for_each_word(values.length, [&](size_t start, size_t count) {
-    for_each_set_bit(selected_word(values, start, count), [&](size_t bit) {
-      const auto value = load<T>(values.data, start + bit);
-      if (!found || compare_values(value, best, floats) == (greatest ? 1 : -1)) [[unlikely]] {
-        best = value;
+template <FixedWidth T, bool kGreatest>
+Aggregate<T> extreme_of_wide(const T* values, size_t length, const Selection* selection) {
+  Aggregate<T> best{};
+  for_each_word(length, [&](size_t start, size_t count) {
+    for_each_set_bit(selected_word(selection, start, count), [&](size_t bit) {
+      const auto value = load<T>(values, start + bit);
+      if (!best.has_rows || compare_values(value, best.value, {}) == (kGreatest ? 1 : -1))
+          [[unlikely]] {
+        best = {value, true};
       }
-      found = true;
     });
   });
-  store(out, 0, best);
-  return found;
+  return best;
 }
 
 }  // namespace
 
-span::Result<bool> sum(const SelectedValues& values, void* out) {
-  return visit<NumberTypes>(values.type, [&]<class T>() { return sum_of<T>(values, out); });
+template <Number T>
+Aggregate<SumOf<T>> sum_of(const T* values, size_t length, const Selection* selection) {
+  if (!is_one_chunk(length, selection)) return sum_of_chunks(values, length, selection);
+  if constexpr (Integer<T>) {
+    return as_sum<T>(LANEWISE_DISPATCH(sum_integers<T>)(bytes_of(values), length / kBlockRows,
+                                                        chunk_words(selection)),
+                     true);
+  } else {
+    return {LANEWISE_DISPATCH(sum_floats<T>)(bytes_of(values), length / kBlockRows,
+                                             chunk_words(selection), nullptr),
+            true};
+  }
 }
 
-bool extreme(const SelectedValues& values, bool greatest, FloatOrder floats, void* out) {
-  return visit(values.type,
-               [&]<class T>() { return extreme_of<T>(values, greatest, floats, out); });
+template <FixedWidth T, bool kGreatest>
+Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selection,
+                        FloatOrder floats) {
+  if constexpr (Narrow<T>) {
+    if (!is_one_chunk(length, selection))
+      return extreme_of_chunks<T, kGreatest>(values, length, selection, floats);
+    const Ranks<T> ranks(floats);
+    const auto key = LANEWISE_DISPATCH(extreme_key<T, kGreatest>)(
+        bytes_of(values), length / kBlockRows, chunk_words(selection), ranks.origin());
+    return {value_of_key(key, ranks), true};
+  } else {
+    return extreme_of_wide<T, kGreatest>(values, length, selection);
+  }
 }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a type
+#define LANEWISE_EXPORT_EXTREMES(T)                                                           \
+  template Aggregate<T> extreme_of<T, false>(const T*, size_t, const Selection*, FloatOrder); \
+  template Aggregate<T> extreme_of<T, true>(const T*, size_t, const Selection*, FloatOrder);
+#define LANEWISE_EXPORT_AGGREGATES(T) \
+  LANEWISE_EXPORT_EXTREMES(T)         \
+  template Aggregate<SumOf<T>> sum_of(const T*, size_t, const Selection*);
+// NOLINTEND(bugprone-macro-parentheses)
+
+LANEWISE_EXPORT_AGGREGATES(int8_t)
+LANEWISE_EXPORT_AGGREGATES(int16_t)
+LANEWISE_EXPORT_AGGREGATES(int32_t)
+LANEWISE_EXPORT_AGGREGATES(int64_t)
+LANEWISE_EXPORT_AGGREGATES(uint8_t)
+LANEWISE_EXPORT_AGGREGATES(uint16_t)
+LANEWISE_EXPORT_AGGREGATES(uint32_t)
+LANEWISE_EXPORT_AGGREGATES(uint64_t)
+LANEWISE_EXPORT_AGGREGATES(float)
+LANEWISE_EXPORT_AGGREGATES(double)
+LANEWISE_EXPORT_EXTREMES(Float16)
+LANEWISE_EXPORT_EXTREMES(Int128)
+LANEWISE_EXPORT_EXTREMES(Int256)
+LANEWISE_EXPORT_EXTREMES(DayTime)
+LANEWISE_EXPORT_EXTREMES(MonthDayNano)
 
 }  // namespace lanewise::detail
 #endif

@@ -1,7 +1,5 @@
-#include <bit>
 #include <cstring>
 
-#include "base/cpu_traits.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/selection.h"
 #include "span/by_width.h"
@@ -45,73 +43,6 @@ size_t filter_values(const uint8_t* values, const span::BitSpan& mask, uint8_t* 
   return compress_rows<T>(StoredValues<T>{values}, mask, out, capacity);
 }
 
-/// The bits of `word` that `mask` selects, packed low; higher bits are zero.
-template <bool kPext>
-HWY_INLINE uint64_t extract_bits(uint64_t word, uint64_t mask) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  if constexpr (kPext) return _pext_u64(word, mask);
-#endif
-  // Places the rarer of the ones and the zeros: in a validity, only the nulls.
-  const bool flip = 2 * std::popcount(word & mask) > std::popcount(mask);
-  uint64_t packed = flip ? low_bits(static_cast<size_t>(std::popcount(mask))) : 0;
-  for (uint64_t rare = (flip ? ~word : word) & mask; rare != 0; rare &= rare - 1) {
-    packed ^= uint64_t{1} << std::popcount(mask & ~rare & (rare - 1));
-  }
-  return packed;
-}
-
-/// A `WordReader` for bits that start on a byte.
-struct AlignedWords {
-  explicit AlignedWords(const span::BitSpan& bits) : bytes(bits.data + bits.offset / 8) {}
-  HWY_INLINE uint64_t operator[](size_t word) const { return load<uint64_t>(bytes, word); }
-  const uint8_t* bytes;
-};
-
-// `out` has exactly as many bits as `mask` has set.
-template <bool kPext>
-void filter_bits(const span::BitSpan& bits, const span::BitSpan& mask,
-                 const span::MutableBitSpan& out) {
-  uint8_t* bytes = out.data + out.offset / 8;
-  const size_t first = out.offset % 8;
-  const size_t words = mask.length / kWordBits;
-
-  // Whether a step fills the pending word is a coin toss, so it is stored every time, for as long
-  // as all of it lies inside `out`. Shifts take their counts modulo 64.
-  const size_t whole_words_end = (first + out.length) / kWordBits * kWordBits;
-  size_t position = first;
-  uint64_t pending = *bytes & low_bits(first);
-  size_t i = 0;
-  const auto append_words = [&](auto source, auto selection) LANEWISE_LAMBDA {
-    for (; i < words && position < whole_words_end; ++i) {
-      const uint64_t selected = selection[i];
-      const uint64_t packed = extract_bits<kPext>(source[i], selected);
-      const size_t next = position + static_cast<size_t>(std::popcount(selected));
-      pending |= packed << position % kWordBits;
-      store(bytes, position / kWordBits, pending);
-      const uint64_t spilled = packed >> 1 >> ~position % kWordBits;
-      pending = __builtin_expect_with_probability((position ^ next) >= kWordBits, 1, 0.5) ? spilled
-                                                                                          : pending;
-      position = next;
-    }
-  };
-  if ((bits.offset | mask.offset) % 8 == 0) {
-    append_words(AlignedWords(bits), AlignedWords(mask));
-  } else {
-    append_words(WordReader(bits, 0), WordReader(mask, 0));
-  }
-
-  // What is left is either the input's last partial word, or output of less than a word.
-  const span::MutableBitSpan rest{bytes, 0, first + out.length};
-  write_bits(rest, position - position % kWordBits, position % kWordBits, pending);
-  for (size_t start = i * kWordBits; position < rest.length; start += kWordBits) {
-    const size_t rows = smaller(kWordBits, mask.length - start);
-    const uint64_t selected = read_bits(mask, start, rows);
-    const auto count = static_cast<size_t>(std::popcount(selected));
-    write_bits(rest, position, count, extract_bits<kPext>(read_bits(bits, start, rows), selected));
-    position += count;
-  }
-}
-
 }  // namespace
 }  // namespace lanewise::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -137,24 +68,5 @@ size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, s
   });
 }
 
-void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan out, bool use_pext) {
-  if (out.length == 0) return;
-  (use_pext ? LANEWISE_DISPATCH(filter_bits<true>) : LANEWISE_DISPATCH(filter_bits<false>))(
-      bits, mask, out);
-}
-
 }  // namespace lanewise::detail
-
-namespace lanewise::span {
-
-Result<size_t> filter_bits(BitSpan bits, BitSpan mask, MutableBitSpan out) {
-  const size_t count = true_count(mask);
-  if (bits.length != mask.length || count > out.length) {
-    return detail::fault(ErrorCode::kLengthMismatch);
-  }
-  detail::filter_bits(bits, mask, out.subspan(0, count), detail::has_fast_pext());
-  return count;
-}
-
-}  // namespace lanewise::span
 #endif

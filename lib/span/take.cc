@@ -19,8 +19,23 @@ namespace {
 // Two indices come in one load, which leaves more load ports for the values.
 template <class T>
 void take_values(const uint8_t* values, const uint8_t* indices, size_t count, uint8_t* out) {
+  size_t pair = 0;
+  if constexpr (sizeof(T) == 4 && !kIsScalar && !HWY_HAVE_SCALABLE) {
+    // Four values go out in one store, since stores run out first.
+    const hn::CappedTag<T, 4> d;
+    HWY_UNROLL(2)
+    for (; pair + 2 <= count / 2; pair += 2) {
+      const auto low = load<uint64_t>(indices, pair);
+      const auto high = load<uint64_t>(indices, pair + 1);
+      store_vector(
+          d,
+          Dup128VecFromValues(d, load<T>(values, low & UINT32_MAX), load<T>(values, low >> 32),
+                              load<T>(values, high & UINT32_MAX), load<T>(values, high >> 32)),
+          out, 2 * pair);
+    }
+  }
   HWY_UNROLL(4)
-  for (size_t pair = 0; pair < count / 2; ++pair) {
+  for (; pair < count / 2; ++pair) {
     const auto both = load<uint64_t>(indices, pair);
     const T first = load<T>(values, both & UINT32_MAX);
     const T second = load<T>(values, both >> 32);
@@ -39,16 +54,19 @@ constexpr size_t kMostBitsToPermute = 8192;
 // once. Does the whole words of `out`.
 template <size_t kVectors>
 void permute_bits(const span::BitSpan& bits, const uint8_t* indices, span::MutableBitSpan out) {
-  const Tag<uint32_t> d;
-  alignas(64) std::array<uint32_t, kVectors * hn::MaxLanes(d)> table{};
+  const Tag<uint16_t> d;
+  const Tag<int32_t> wide;
+  alignas(64) std::array<uint16_t, kVectors * hn::MaxLanes(d)> table{};
   (void)span::copy_bits(bits, {bytes_of(table.data()), 0, bits.length});
   for (size_t start = 0; start + kWordBits <= out.length; start += kWordBits) {
     write_bits(out, start, kWordBits, word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
-                 const Vec<uint32_t> index = load_vector(d, indices, start + lane);
-                 const Vec<uint32_t> word =
-                     pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<5>(index));
-                 return hn::TestBit(hn::Shr(word, hn::And(index, splat<uint32_t>(31))),
-                                    splat<uint32_t>(1));
+                 const Vec<uint16_t> index = hn::ConcatEven(
+                     d, as<uint16_t>(load_vector(wide, indices, start + lane + hn::Lanes(wide))),
+                     as<uint16_t>(load_vector(wide, indices, start + lane)));
+                 const Vec<uint16_t> word =
+                     pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<4>(index));
+                 return hn::TestBit(hn::Shr(word, hn::And(index, splat<uint16_t>(15))),
+                                    splat<uint16_t>(1));
                }));
   }
 }

@@ -111,34 +111,37 @@ Result<Array> extreme_of_array(ArrayCall& call) {
                     : kKernel(call.arrays[0], call.arrays[1], floats, call.pool));
 }
 
-detail::SelectedValues selection_of(const SpanCall& call) {
-  return {call.type(), call.values(0).data, call.inputs.length(), call.validity(0),
-          call.views.size() > 1 ? call.mask(1) : span::BitSpan()};
-}
-
-/// The answer goes through an aligned variable, as it does in the typed functions.
-template <class Aggregate>
-span::Status store_answer(const SpanCall& call, size_t width, Aggregate aggregate) {
-  Int256 answer = 0;
-  const span::Result<bool> found = aggregate(selection_of(call), &answer);
-  if (!found) return tl::unexpected(found.error());
-  std::memcpy(call.out, &answer, width);
-  call.out_validity.set(0, *found);
-  return {};
+/// Runs `aggregate(values, validity, mask)` on the call's values, whose type is one of `T`.
+template <class... T, class Aggregate>
+span::Status store_answer(detail::TypeList<T...> /*types*/, const SpanCall& call,
+                          Aggregate aggregate) {
+  const auto run = [&]<class Value>() -> span::Status {
+    const auto answer =
+        aggregate(std::span(static_cast<const Value*>(call.values(0).data), call.inputs.length()),
+                  call.validity(0), call.views.size() > 1 ? call.mask(1) : span::BitSpan());
+    if (!answer) return tl::unexpected(answer.error());
+    if (*answer) std::memcpy(call.out, &**answer, sizeof(**answer));
+    call.out_validity.set(0, answer->has_value());
+    return {};
+  };
+  span::Status status;
+  (void)((call.type() == kValueTypeOf<T> && (status = run.template operator()<T>(), true)) || ...);
+  return status;
 }
 
 template <bool kGreatest>
 span::Status extreme_of_span(SpanCall& call) {
-  return store_answer(
-      call, width_of(call.type()), [&](const detail::SelectedValues& values, void* out) {
-        return detail::extreme(values, kGreatest, call.inputs[0].options.floats, out);
-      });
+  return store_answer(detail::ValueTypes(), call,
+                      [&](auto values, span::BitSpan validity, span::BitSpan mask) {
+                        const FloatOrder floats = call.inputs[0].options.floats;
+                        return kGreatest ? span::max(values, validity, mask, floats)
+                                         : span::min(values, validity, mask, floats);
+                      });
 }
 
 span::Status sum_of_span(SpanCall& call) {
-  return store_answer(call, 8, [](const detail::SelectedValues& values, void* out) {
-    return detail::sum(values, out);
-  });
+  return store_answer(detail::NumberTypes(), call,
+                      [](auto... views) { return span::sum(views...); });
 }
 
 const Family kNumbers{.types = number_types(),

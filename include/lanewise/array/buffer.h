@@ -55,6 +55,7 @@ class Buffer {
   }
 
  private:
+  // Readers of views take these two from an array of buffers by their places.
   const uint8_t* data_ = nullptr;
   size_t size_ = 0;
   detail::Hold owner_;

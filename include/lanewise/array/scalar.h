@@ -31,6 +31,7 @@ class Scalar {
   static Result<Scalar> at(const Array& array, size_t row);
 
   Scalar(detail::Unchecked /*tag*/, Array&& row) : row_(std::move(row)) {}
+  Scalar(detail::Unchecked tag, detail::ArrayData&& row) : row_(tag, std::move(row)) {}
   // A move copies, since a scalar is never without its row.
   Scalar(const Scalar&) = default;
   Scalar& operator=(const Scalar&) = default;

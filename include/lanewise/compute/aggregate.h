@@ -14,26 +14,23 @@
 #include <utility>
 
 #include "lanewise/compute/operand.h"
+#include "lanewise/compute/output.h"
 #include "lanewise/span/aggregate.h"
 
 namespace lanewise {
 
 namespace detail {
 
-// These write their answer to `out`, and return whether there was a row. `mask` may be null.
-Result<bool> sum_into(void* out, const Array& values, const Array* mask);
-Result<bool> extreme_into(void* out, const Array& values, const Array* mask, bool greatest,
-                          FloatOrder floats);
+Failure sum_overflows(const DataType& type);
+
+LANEWISE_INLINE Selection selection_of(const Array& values, const Array* mask) {
+  if (mask == nullptr) return {values.validity().bits()};
+  return {values.validity().bits(), bits_of(*mask), mask->validity().bits()};
+}
 
 Result<Scalar> sum(const Array& values, const Array* mask, MemoryPool* pool);
 Result<Scalar> extreme(const Array& values, const Array* mask, bool greatest, FloatOrder floats,
                        MemoryPool* pool);
-
-template <class T>
-Result<std::optional<T>> value_if(Result<bool>&& found, const T& value) {
-  if (!found) return tl::unexpected(std::move(found.error()));
-  return *found ? std::optional(value) : std::nullopt;
-}
 
 struct SumKernel {
   auto operator()(const AnyArray auto& values, MemoryPool* pool = nullptr) const {
@@ -46,10 +43,19 @@ struct SumKernel {
 
  private:
   template <Number T>
-  static Result<std::optional<SumOf<T>>> run(const PrimitiveArray<T>& values, const Array* mask,
-                                             MemoryPool* /*pool*/) {
-    SumOf<T> total{};
-    return value_if(sum_into(&total, values, mask), total);
+  LANEWISE_INLINE static Result<std::optional<SumOf<T>>> run(const PrimitiveArray<T>& values,
+                                                             const Array* mask,
+                                                             MemoryPool* /*pool*/) {
+    if (!is_number(values.type().id())) return not_a(values.type(), "integer or float");
+    if (mask != nullptr) {
+      if (Status fits = check_mask(*mask, values.length()); !fits)
+        return Failure(std::move(fits.error()));
+    }
+    const auto total = with_selection(selection_of(values, mask), [&](const Selection* selection) {
+      return sum_of(values.values().data(), values.length(), selection);
+    });
+    if (total.overflows) return sum_overflows(values.type());
+    return total.if_any();
   }
   static Result<Scalar> run(const Array& values, const Array* mask, MemoryPool* pool) {
     return sum(values, mask, pool);
@@ -69,10 +75,19 @@ struct ExtremeKernel {
 
  private:
   template <class T>
-  static Result<std::optional<T>> run(const PrimitiveArray<T>& values, const Array* mask,
-                                      FloatOrder floats, MemoryPool* /*pool*/) {
-    T best{};
-    return value_if(extreme_into(&best, values, mask, kGreatest, floats), best);
+  LANEWISE_INLINE static Result<std::optional<T>> run(const PrimitiveArray<T>& values,
+                                                      const Array* mask, FloatOrder floats,
+                                                      MemoryPool* /*pool*/) {
+    if (mask != nullptr) {
+      if (Status fits = check_mask(*mask, values.length()); !fits)
+        return Failure(std::move(fits.error()));
+    }
+    return with_selection(selection_of(values, mask),
+                          [&](const Selection* selection) {
+                            return extreme_of<T, kGreatest>(values.values().data(), values.length(),
+                                                            selection, floats);
+                          })
+        .if_any();
   }
   static Result<Scalar> run(const Array& values, const Array* mask, FloatOrder floats,
                             MemoryPool* pool) {

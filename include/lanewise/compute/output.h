@@ -27,6 +27,14 @@ using Inputs = std::span<const Array* const>;
 Failure lengths_differ(size_t left, size_t right);
 Failure is_shared();
 
+Status check_mask_length(size_t mask_length, size_t length);
+
+/// Fails unless `mask` is boolean and has `length` rows.
+inline Status check_mask(const Array& mask, size_t length) {
+  if (!BooleanArray::holds(mask.type())) return not_a(mask.type(), "a mask of boolean");
+  return mask.length() == length ? Status() : check_mask_length(mask.length(), length);
+}
+
 /// Gives `out`, an empty flat array of the result's type, unwritten values and the validity of a
 /// result that is null wherever an input is.
 Status prepare_output(Array& out, Inputs inputs, MemoryPool* pool);

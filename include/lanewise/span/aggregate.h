@@ -22,31 +22,38 @@ using SumOf = std::conditional_t<std::floating_point<T>, double,
 
 namespace lanewise::detail {
 
-struct SelectedValues {
-  ValueType type;
-  const void* data;
-  size_t length;
+/// The rows that are set in all of these, any of which may be absent.
+struct Selection {
   span::BitSpan validity;
-  span::BitSpan mask;
+  span::BitSpan mask = {};
   span::BitSpan mask_validity = {};
 };
 
-// These write their answer to `out`, and return whether there was a row.
-span::Result<bool> sum(const SelectedValues& values, void* out);
-bool extreme(const SelectedValues& values, bool greatest, FloatOrder floats, void* out);
+/// An answer that travels in registers, which a `std::optional` may not.
+template <class T>
+struct Aggregate {
+  T value;
+  bool has_rows;
+  bool overflows = false;
 
-template <class Answer, class Range, class Kernel>
-span::Result<std::optional<Answer>> aggregate(const Range& values, span::BitSpan validity,
-                                              span::BitSpan mask, Kernel kernel) {
-  if (!all_have_length(values.size(), OptionalBits{validity}, OptionalBits{mask})) {
-    return fault(ErrorCode::kLengthMismatch);
+  [[nodiscard]] std::optional<T> if_any() const {
+    return has_rows ? std::optional(value) : std::nullopt;
   }
-  Answer answer{};
-  const span::Result<bool> found =
-      kernel({kValueTypeOf<span::ElementOf<Range>>, values.data(), values.size(), validity, mask},
-             &answer);
-  if (!found) return tl::unexpected(found.error());
-  return *found ? std::optional(answer) : std::nullopt;
+};
+
+// A null `selection` stands for all rows.
+template <Number T>
+Aggregate<SumOf<T>> sum_of(const T* values, size_t length, const Selection* selection);
+template <FixedWidth T, bool kGreatest>
+Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selection,
+                        FloatOrder floats);
+
+/// Returns `kernel(selection)`.
+template <class Kernel>
+LANEWISE_INLINE auto with_selection(const Selection& selection, Kernel kernel) {
+  if (selection.validity.data == nullptr && selection.mask.data == nullptr) return kernel(nullptr);
+  const Selection stored = selection;  // Only on this path need it be in memory.
+  return kernel(&stored);
 }
 
 template <bool kGreatest>
@@ -55,10 +62,15 @@ struct ExtremeSpanKernel {
   span::Result<std::optional<span::ElementOf<Range>>> operator()(
       const Range& values, span::BitSpan validity = {}, span::BitSpan mask = {},
       FloatOrder floats = FloatOrder::kSql) const {
-    return aggregate<span::ElementOf<Range>>(values, validity, mask,
-                                             [floats](const SelectedValues& selected, void* out) {
-                                               return extreme(selected, kGreatest, floats, out);
-                                             });
+    if (!all_have_length(values.size(), OptionalBits{validity}, OptionalBits{mask})) {
+      return fault(ErrorCode::kLengthMismatch);
+    }
+    return with_selection({validity, mask},
+                          [&](const Selection* selection) {
+                            return extreme_of<span::ElementOf<Range>, kGreatest>(
+                                values.data(), values.size(), selection, floats);
+                          })
+        .if_any();
   }
 };
 
@@ -71,7 +83,16 @@ namespace lanewise::span {
 template <Values Range>
 Result<std::optional<SumOf<ElementOf<Range>>>> sum(const Range& values, BitSpan validity = {},
                                                    BitSpan mask = {}) {
-  return detail::aggregate<SumOf<ElementOf<Range>>>(values, validity, mask, detail::sum);
+  if (!detail::all_have_length(values.size(), detail::OptionalBits{validity},
+                               detail::OptionalBits{mask})) {
+    return detail::fault(ErrorCode::kLengthMismatch);
+  }
+  const auto total =
+      detail::with_selection({validity, mask}, [&](const detail::Selection* selection) {
+        return detail::sum_of(values.data(), values.size(), selection);
+      });
+  if (total.overflows) return detail::fault(ErrorCode::kOverflow);
+  return total.if_any();
 }
 
 /// `min(values, validity = {}, mask = {}, floats = kSql)`, and `max` likewise.

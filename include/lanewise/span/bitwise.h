@@ -35,7 +35,7 @@ LANEWISE_INLINE void map_words(const Closure& closure, span::MutableBitSpan out,
   if (words > 0) {
     uint8_t* bytes = out.data + (out.offset + head) / 8;
     run_on_active_target([=, ... readers = WordReader(inputs, head)]() LANEWISE_LOOP {
-      LANEWISE_INDEPENDENT_STEPS
+      LANEWISE_UNROLL
       for (size_t i = 0; i < words; ++i) {
         store(bytes, i, apply(kInPlace ? load<uint64_t>(bytes, i) : 0, readers[i]...));
       }

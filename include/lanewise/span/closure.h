@@ -51,6 +51,7 @@ void map_values(const Closure& closure, size_t length, Out* out, const In*... in
 template <class Closure, class T, class... In>
 void map_values_in_place(const Closure& closure, size_t length, T* values, const In*... others) {
   run_on_active_target([=, f = hold(closure)]() LANEWISE_LOOP {
+    LANEWISE_UNROLL
     for (size_t row = 0; row < length; ++row) {
       store(values, row, static_cast<T>(f(load<T>(values, row), load<In>(others, row)...)));
     }

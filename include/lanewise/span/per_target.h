@@ -8,14 +8,14 @@
 #ifdef __clang__
 #define LANEWISE_VECTORISE gnu::flatten
 #define LANEWISE_PREFER_512
-#define LANEWISE_INDEPENDENT_STEPS
+#define LANEWISE_UNROLL
 #else
 // At -O2 GCC vectorises only loops of known length. Fusing a * b + c would change results by CPU.
 #define LANEWISE_VECTORISE \
   gnu::flatten, gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "fp-contract=off")
 #define LANEWISE_PREFER_512 ",prefer-vector-width=512"
-/// Goes before a loop in which no step reads what another writes, and spares the checks for that.
-#define LANEWISE_INDEPENDENT_STEPS _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
+/// Goes before a loop. Clang unrolls the loops that it vectorises; GCC must be told to.
+#define LANEWISE_UNROLL _Pragma("GCC unroll 4")
 #endif
 
 /// Marks the lambda that is given to `run_on_active_target`. Clang flattens one level at a time.

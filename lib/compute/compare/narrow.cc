@@ -54,10 +54,6 @@ Status narrow_structs(span::MutableBitSpan mask, const Comparison& comparison) {
 
 }  // namespace
 
-MaskCopy::MaskCopy(span::BitSpan bits) : length_(bits.length) {
-  (void)span::copy_bits(bits, this->bits());
-}
-
 Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nulls,
                        MemoryPool* pool) {
   if (side.is_scalar || !may_have_nulls(*side.array)) {
@@ -129,7 +125,7 @@ Status narrow_rows(span::MutableBitSpan mask, const Comparison& comparison) {
   if (type.id() == TypeId::kBoolean) {
     narrow_booleans(mask, comparison);
   } else if (is_bytes(type.id())) {
-    narrow_bytes(mask, comparison);
+    narrow_strings(mask, comparison);
   } else if (is_list(type.id())) {
     narrow_lists(mask, comparison);
   } else {

@@ -13,7 +13,7 @@
 namespace lanewise::detail {
 namespace {
 
-constexpr size_t kMostPairs = 1024;
+constexpr size_t kMostPairs = GatheredOrder::kMostPairs;
 constexpr size_t kMostBytes = kMostPairs * sizeof(uint64_t);
 
 struct Flags {

@@ -11,6 +11,8 @@ namespace lanewise::detail {
 
 class GatheredOrder {
  public:
+  static constexpr size_t kMostPairs = 1024;
+
   /// Of primitive arrays, whose buffers must outlive it.
   GatheredOrder(const Array& left, const Array& right, Signs signs);
 

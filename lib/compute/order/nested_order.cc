@@ -7,7 +7,8 @@
 
 #include "array/rows.h"
 #include "base/value_order.h"
-#include "compute/order/row_order.h"
+#include "compute/order/flat_order.h"
+
 #include "lanewise/span/indices.h"
 
 namespace lanewise::detail {
@@ -19,6 +20,13 @@ constexpr size_t kMostPairs = 256;
 template <class T>
 using PerPair = std::array<T, kMostPairs>;
 
+struct Pair {
+  bool is_wanted;
+  size_t left;
+  size_t right;
+  size_t place;
+};
+
 /// Pairs of a child's rows, each with the place of its answer.
 struct Undecided {
   PerPair<uint32_t> left;
@@ -26,12 +34,19 @@ struct Undecided {
   PerPair<uint8_t> place;
   size_t count = 0;
 
-  /// Without a branch: a pair that is not wanted is overwritten by the next.
-  void add_if(bool wanted, size_t left_row, size_t right_row, size_t its_place) {
-    left[count] = static_cast<uint32_t>(left_row);
-    right[count] = static_cast<uint32_t>(right_row);
-    place[count] = static_cast<uint8_t>(its_place);
-    count += wanted ? 1 : 0;
+  /// Replaces the pairs with those of `pair_at(0)` to `pair_at(total - 1)` that are wanted. Without
+  /// a branch: one that is not is overwritten by the next.
+  template <class PairAt>
+  LANEWISE_INLINE void fill(size_t total, PairAt pair_at) {
+    size_t kept = 0;
+    for (size_t i = 0; i < total; ++i) {
+      const Pair pair = pair_at(i);
+      left[kept] = static_cast<uint32_t>(pair.left);
+      right[kept] = static_cast<uint32_t>(pair.right);
+      place[kept] = static_cast<uint8_t>(pair.place);
+      kept += pair.is_wanted ? 1 : 0;
+    }
+    count = kept;
   }
 
   /// Writes the answers of `order`, and keeps the equal pairs for which `goes_on(place)` holds,
@@ -40,15 +55,19 @@ struct Undecided {
   void decide(const RowOrder& order, int8_t* out, size_t step, GoesOn goes_on) {
     PerPair<int8_t> answers;
     order.compare_many(left.data(), right.data(), count, answers.data());
-    const size_t asked = std::exchange(count, 0);
-    for (size_t i = 0; i < asked; ++i) {
+    fill(count, [&](size_t i) {
+      const size_t at = place[i];
       const bool equal = answers[i] == 0;
-      out[place[i]] = static_cast<int8_t>((out[place[i]] & -static_cast<int>(equal)) | answers[i]);
-      add_if(equal & goes_on(place[i]), left[i] + step, right[i] + step, place[i]);
-    }
+      out[at] = static_cast<int8_t>((out[at] & -static_cast<int>(equal)) | answers[i]);
+      return Pair{(equal & goes_on(at)) != 0, left[i] + step, right[i] + step, at};
+    });
   }
-  void decide(const RowOrder& order, int8_t* out) {
-    decide(order, out, 0, [](size_t /*place*/) { return true; });
+
+  /// Writes the answers of `order`, which are final.
+  void finish(const RowOrder& order, int8_t* out) const {
+    PerPair<int8_t> answers;
+    order.compare_many(left.data(), right.data(), count, answers.data());
+    for (size_t i = 0, total = count; i < total; ++i) out[place[i]] = answers[i];
   }
 };
 
@@ -74,6 +93,23 @@ class NestedOrder : public RowOrder {
   virtual void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                                int8_t* out) const {
     for (size_t i = 0; i < count; ++i) out[i] = sign_of(compare(left[i], right[i]));
+  }
+
+  /// Writes what the stored validities say of each pair, and lists `child_pair(pair)` of each,
+  /// where a pair is wanted if both rows are valid.
+  template <class ChildPair>
+  LANEWISE_INLINE void set_nulls_apart(const uint32_t* left, const uint32_t* right, size_t count,
+                                       int8_t* out, Undecided& pairs, ChildPair child_pair) const {
+    // Copies, which the stores cannot be feared to change.
+    pairs.fill(count,
+               [=, left_valid = left_valid_, right_valid = right_valid_, signs = signs_](size_t i) {
+                 const size_t a_row = left[i];
+                 const size_t b_row = right[i];
+                 const size_t a = left_valid.bit(a_row);
+                 const size_t b = right_valid.bit(b_row);
+                 out[i] = static_cast<int8_t>(signs.of_nulls(a != 0, b != 0));
+                 return child_pair(Pair{(a & b) != 0, a_row, b_row, i});
+               });
   }
 
   [[nodiscard]] int by_logical_nulls(size_t left, size_t right) const {
@@ -110,7 +146,8 @@ class StructOrder final : public NestedOrder {
     const bool is_flat =
         !fields_.empty() && has_flat_order(left.children()[0], right.children()[0]);
     if (is_flat && !left.has_validity() && !right.has_validity()) {
-      first_field_ = make_flat_order(column_of(left, 0), column_of(right, 0), signs.inner(), this);
+      first_field_ =
+          make_flat_order({column_of(left, 0), column_of(right, 0), signs.inner(), this});
     }
   }
 
@@ -132,13 +169,10 @@ class StructOrder final : public NestedOrder {
   void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                        int8_t* out) const override {
     Undecided pairs;
-    for (size_t i = 0; i < count; ++i) {
-      const bool a = left_valid_[left[i]];
-      const bool b = right_valid_[right[i]];
-      out[i] = static_cast<int8_t>(signs_.of_nulls(a, b));
-      pairs.add_if(a & b, left[i], right[i], i);
+    set_nulls_apart(left, right, count, out, pairs, [](Pair pair) { return pair; });
+    for (size_t i = 0; i < fields_.size() && pairs.count > 0; ++i) {
+      pairs.decide(*fields_[i], out, 0, [](size_t /*place*/) { return true; });
     }
-    for (size_t i = 0; i < fields_.size() && pairs.count > 0; ++i) pairs.decide(*fields_[i], out);
   }
 
   std::vector<OrderPointer> fields_;
@@ -146,6 +180,21 @@ class StructOrder final : public NestedOrder {
   OrderPointer first_field_;
 };
 
+/// `ListRanges` for the usual layout, with no branches.
+class OffsetRanges {
+ public:
+  explicit OffsetRanges(const Array& list) : offsets_(slots<uint32_t>(list)) {}
+  static bool suits(const Array& array) { return array.type().layout() == Layout::kList; }
+
+  RowRange operator[](size_t row) const {
+    return {offsets_[row], offsets_[row + 1] - offsets_[row]};
+  }
+
+ private:
+  const uint32_t* offsets_;
+};
+
+template <class Ranges>
 class ListOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
@@ -170,24 +219,25 @@ class ListOrder final : public NestedOrder {
                        int8_t* out) const override {
     Undecided pairs;
     PerPair<uint32_t> common;
-    for (size_t i = 0; i < count; ++i) {
-      const bool a_valid = left_valid_[left[i]];
-      const bool b_valid = right_valid_[right[i]];
-      const RowRange a = left_ranges_[left[i]];
-      const RowRange b = right_ranges_[right[i]];
-      const bool valid = a_valid & b_valid;
-      out[i] = static_cast<int8_t>(valid ? sign_of_difference(a.size, b.size) * signs_.direction
-                                         : signs_.of_nulls(a_valid, b_valid));
-      common[i] = static_cast<uint32_t>(std::min(a.size, b.size));
-      pairs.add_if(valid & (common[i] > 0), a.start, b.start, i);
-    }
+    set_nulls_apart(
+        left, right, count, out, pairs,
+        [&, x = left_ranges_, y = right_ranges_, direction = signs_.direction](Pair pair) {
+          const RowRange a = x[pair.left];
+          const RowRange b = y[pair.right];
+          const int by_size = sign_of_difference(a.size, b.size) * direction;
+          out[pair.place] =
+              static_cast<int8_t>(out[pair.place] + (by_size & -static_cast<int>(pair.is_wanted)));
+          const size_t shared = std::min(a.size, b.size);
+          common[pair.place] = static_cast<uint32_t>(shared);
+          return Pair{(pair.is_wanted & (shared > 0)) != 0, a.start, b.start, pair.place};
+        });
     for (size_t done = 1; pairs.count > 0; ++done) {
       pairs.decide(*items_, out, 1, [&](size_t place) { return done < common[place]; });
     }
   }
 
-  ListRanges left_ranges_{left_};
-  ListRanges right_ranges_{right_};
+  Ranges left_ranges_{left_};
+  Ranges right_ranges_{right_};
   OrderPointer items_ = make_order(left_.children()[0], right_.children()[0], signs_.inner());
 };
 
@@ -223,12 +273,12 @@ class UnionOrder final : public NestedOrder {
     for (size_t field = 0; field < fields_.size(); ++field) {
       const int8_t id = left_.type().type_ids()[field];
       Undecided pairs;
-      for (size_t i = 0; i < count; ++i) {
-        pairs.add_if(
+      pairs.fill(count, [&](size_t i) {
+        return Pair{
             ((left_rows_.type_id(left[i]) ^ id) | (right_rows_.type_id(right[i]) ^ id)) == 0,
-            left_rows_.child_row(left[i]), right_rows_.child_row(right[i]), i);
-      }
-      pairs.decide(*fields_[field], out);
+            left_rows_.child_row(left[i]), right_rows_.child_row(right[i]), i};
+      });
+      pairs.finish(*fields_[field], out);
     }
   }
 
@@ -258,52 +308,79 @@ class Decoder {
   std::optional<Runs> runs_;
 };
 
+/// `Decoder` for the usual keys, with no branches.
+class KeyDecoder {
+ public:
+  explicit KeyDecoder(const Array& dictionary)
+      : values_(dictionary.children()[0]), keys_(slots<uint32_t>(dictionary)) {}
+  static bool suits(const Array& array) {
+    return array.type().id() == TypeId::kDictionary && slot_width(array.type()) == sizeof(uint32_t);
+  }
+
+  [[nodiscard]] const Array& values() const { return values_; }
+  size_t operator[](size_t row) const { return keys_[row]; }
+
+ private:
+  const Array& values_;
+  const uint32_t* keys_;
+};
+
+template <class Rows>
 class EncodedOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
 
   [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
-    if (!left_valid_[left] || !right_valid_[right]) return by_nulls(left, right);
+    if (!left_valid_[left] || !right_valid_[right]) return by_null_keys(left, right);
     return values_->compare(left_rows_[left], right_rows_[right]);
   }
 
  private:
-  /// For a pair with a null key, or 0 for any other.
-  [[nodiscard]] int by_nulls(size_t left, size_t right) const {
-    const bool a = left_valid_[left];
-    const bool b = right_valid_[right];
-    return has_hidden_nulls_ && !(a && b) ? by_logical_nulls(left, right) : signs_.of_nulls(a, b);
+  /// Out of line, so that `compare` saves no registers.
+  [[gnu::noinline, nodiscard]] int64_t by_null_keys(size_t left, size_t right) const {
+    if (has_hidden_nulls_) return by_logical_nulls(left, right);
+    return signs_.of_nulls(left_valid_[left], right_valid_[right]);
   }
 
   void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                        int8_t* out) const override {
     Undecided pairs;
-    for (size_t i = 0; i < count; ++i) {
-      out[i] = static_cast<int8_t>(by_nulls(left[i], right[i]));
-      pairs.add_if((left_valid_.bit(left[i]) & right_valid_.bit(right[i])) != 0,
-                   left_rows_[left[i]], right_rows_[right[i]], i);
+    set_nulls_apart(left, right, count, out, pairs, [a = left_rows_, b = right_rows_](Pair pair) {
+      return Pair{pair.is_wanted, a[pair.left], b[pair.right], pair.place};
+    });
+    pairs.finish(*values_, out);
+    for (size_t i = 0; has_hidden_nulls_ && i < count; ++i) {
+      if (!left_valid_[left[i]] || !right_valid_[right[i]])
+        out[i] = static_cast<int8_t>(by_logical_nulls(left[i], right[i]));
     }
-    pairs.decide(*values_, out);
   }
 
   bool has_hidden_nulls_ = has_hidden_nulls(left_) || has_hidden_nulls(right_);
-  Decoder left_rows_{left_};
-  Decoder right_rows_{right_};
+  Rows left_rows_{left_};
+  Rows right_rows_{right_};
   OrderPointer values_ = make_order(left_rows_.values(), right_rows_.values(), signs_);
 };
+
+/// An `Order` with the reader `Usual` if that suits both sides, or else with `Any`.
+template <template <class> class Order, class Usual, class Any>
+OrderPointer make_with_reader(const Array& left, const Array& right, Signs signs) {
+  if (Usual::suits(left) && Usual::suits(right))
+    return std::make_unique<Order<Usual>>(left, right, signs);
+  return std::make_unique<Order<Any>>(left, right, signs);
+}
 
 }  // namespace
 
 OrderPointer make_order(const Array& left, const Array& right, Signs signs) {
   const TypeId id = left.type().id();
   if (is_encoded(id) || is_encoded(right.type().id())) {
-    return std::make_unique<EncodedOrder>(left, right, signs);
+    return make_with_reader<EncodedOrder, KeyDecoder, Decoder>(left, right, signs);
   }
   if (id == TypeId::kNull) return std::make_unique<NullOrder>(left, right, signs);
   if (id == TypeId::kStruct) return std::make_unique<StructOrder>(left, right, signs);
-  if (is_list(id)) return std::make_unique<ListOrder>(left, right, signs);
+  if (is_list(id)) return make_with_reader<ListOrder, OffsetRanges, ListRanges>(left, right, signs);
   if (is_union(id)) return std::make_unique<UnionOrder>(left, right, signs);
-  return make_flat_order(left, right, signs);
+  return make_flat_order({left, right, signs});
 }
 
 }  // namespace lanewise::detail

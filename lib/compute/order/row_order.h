@@ -67,9 +67,4 @@ OrderPointer make_order(const Array& left, const Array& right, Signs signs);
 /// Whether two comparable arrays are equally long, and equal in every row.
 bool have_equal_rows(const Array& left, const Array& right, FloatOrder floats);
 
-/// The part of `make_order` for boolean, primitive, string and binary arrays. Its `compare` leaves
-/// equal rows to `on_tie`, if there is one.
-OrderPointer make_flat_order(const Array& left, const Array& right, Signs signs,
-                             const RowOrder* on_tie = nullptr);
-
 }  // namespace lanewise::detail

@@ -1,12 +1,14 @@
 #include <optional>
 #include <utility>
 
+#include "array/allocate.h"
 #include "base/cpu_traits.h"
 #include "compute/mask.h"
 #include "compute/select/filter_ranges.h"
 #include "compute/select/gather.h"
 #include "compute/side.h"
 #include "lanewise/compute/selection.h"
+#include "lanewise/span/boolean.h"
 #include "lanewise/span/selection.h"
 
 namespace lanewise {
@@ -25,12 +27,16 @@ class Filter {
     if (Array* donor = donor_of(operand); donor != nullptr && has_one_buffer) {
       return compact(*donor);
     }
+    return operand.moved() != nullptr ? copy_and_consume(operand) : copy(*operand.array());
+  }
+
+ private:
+  Result<Array> copy_and_consume(const Operand& operand) {
     Result<Array> result = copy(*operand.array());
     if (result) consume(operand);
     return result;
   }
 
- private:
   Result<Bitmap> copy_bits(span::BitSpan bits) const {
     if (bits.data == nullptr) return Bitmap();
     Result<Bitmap> out = allocate_bitmap(count_, pool_);
@@ -58,9 +64,30 @@ class Filter {
     return without_field(std::move(values).slice(0, count_));
   }
 
+  /// The usual case, built where the caller receives it.
+  Result<Array> copy_primitives(const Array& values) const {
+    const size_t width = width_of(values.type().value_type());
+    Result<Array> result(tl::in_place, Unchecked(),
+                         ArrayData{values.type(), count_, 0, try_allocate(count_ * width, pool_)});
+    ArrayData& data = result->data(Unchecked());
+    Status ready = data.values.data() == nullptr ? out_of_memory(count_ * width) : Status();
+    if (ready && values.has_validity()) ready = allocate_into(data.validity, count_, pool_);
+    if (!ready) [[unlikely]] {
+      set_failure(result, ready);
+      return result;
+    }
+    if (values.has_validity())
+      filter_bits(values.validity().bits(), mask_, writable(data.validity.bits()), has_fast_pext());
+    filter(width, slot_bytes(values, width), mask_, writable(data.values.data()), count_);
+    return result;
+  }
+
   Result<Array> copy(const Array& values) {
     if (count_ == values.length()) return without_field(values);
     const Layout layout = values.type().layout();
+    // Given their list, a few rows are quicker to fetch than to find.
+    const bool is_listed = indices_ != nullptr && count_ < values.length() / kSparse;
+    if (layout == Layout::kPrimitive && !is_listed) return copy_primitives(values);
     if (layout == Layout::kRunEnds) return filter_runs(values, mask_, pool_);
     // Nearly all of the rows are a few long stretches of bytes.
     if ((layout == Layout::kBytes || layout == Layout::kLargeBytes) &&
@@ -68,8 +95,6 @@ class Filter {
       LANEWISE_LET(validity, copy_bits(values.validity().bits()));
       return filter_stretches(values, mask_, count_, std::move(validity), pool_);
     }
-    // Given their list, a few rows are quicker to fetch than to find.
-    const bool is_listed = indices_ != nullptr && count_ < values.length() / kSparse;
     if (is_listed ||
         !(selects_by_slots(layout) || layout == Layout::kBoolean || layout == Layout::kStruct)) {
       LANEWISE_TRY(list_rows());
@@ -117,8 +142,9 @@ class Filter {
 }  // namespace
 
 Result<Array> filter(const Operand& values, const Array& mask, MemoryPool* pool) {
-  LANEWISE_LET(bits, true_bits(mask, values.array()->length(), pool));
-  return Filter(bits.bits(), bits.true_count(), nullptr, pool).apply(values);
+  return with_true_bits(mask, values.array()->length(), pool, [&](span::BitSpan bits) {
+    return Filter(bits, span::true_count(bits), nullptr, pool).apply(values);
+  });
 }
 
 Result<Array> filter(const Operand& values, const PreparedMask& mask, MemoryPool* pool) {

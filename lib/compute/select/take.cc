@@ -39,8 +39,9 @@ Result<Array> detail::nullif(const Operand& operand, const Array& mask, MemoryPo
 }
 
 Result<UInt32Array> mask_to_indices(const Array& mask, MemoryPool* pool) {
-  LANEWISE_LET(bits, detail::true_bits(mask, mask.length(), pool));
-  return detail::list_bits(bits.bits(), bits.true_count(), pool);
+  return detail::with_true_bits(mask, mask.length(), pool, [pool](span::BitSpan bits) {
+    return detail::list_bits(bits, span::true_count(bits), pool);
+  });
 }
 
 Result<BooleanArray> indices_to_mask(const Array& indices, size_t length, MemoryPool* pool) {

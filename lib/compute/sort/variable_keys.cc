@@ -1,14 +1,33 @@
 #include "compute/sort/variable_keys.h"
 
 #include <algorithm>
-
+#include <array>
 #include <cstring>
 
 #include "array/rows.h"
 #include "compute/order/bytes_order.h"
 
+#include "span/bytes/keys.h"
+
 namespace lanewise::detail {
 namespace {
+
+[[gnu::noinline]] uint64_t copied_word(std::string_view text) {
+  std::array<char, sizeof(uint64_t)> padded{};
+  text.copy(padded.data(), padded.size());
+  return load<uint64_t>(padded.data());
+}
+
+/// The key, as `kKeyBytes` describes it, of a row of `bytes` without its first `depth` bytes.
+template <class Bytes>
+LANEWISE_INLINE uint64_t key_at(const Bytes& bytes, std::string_view text, size_t depth = 0) {
+  text.remove_prefix(depth);
+  // Only a view's first bytes are sure to have a word after them.
+  const bool is_readable = std::same_as<Bytes, ViewBytes> ? depth == 0 || text.size() >= 8
+                                                          : bytes.end - text.data() >= 8;
+  const uint64_t word = is_readable ? load<uint64_t>(text.data()) : copied_word(text);
+  return key_of(word, text.size());
+}
 
 size_t common_prefix(std::string_view a, std::string_view b) {
   const size_t size = std::min(a.size(), b.size());
@@ -25,10 +44,12 @@ class BytesKeys final : public SortKeys {
 
   void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override {
     const Bytes bytes = bytes_;
-    const size_t done = rows.items == nullptr && depth == 0
-                            ? write_first_keys(bytes, rows.first, rows.count, flip, out)
-                            : 0;
-    for (size_t i = done; i < rows.count; ++i) out[i] = key_of(bytes, bytes[rows[i]], depth) ^ flip;
+    size_t done = 0;
+    if constexpr (requires { bytes.offsets; }) {
+      if (rows.items == nullptr && depth == 0)
+        done = write_string_keys(bytes.from(rows.first), rows.count, flip, out);
+    }
+    for (size_t i = done; i < rows.count; ++i) out[i] = key_at(bytes, bytes[rows[i]], depth) ^ flip;
   }
 
   // Skips the rest of a prefix that all of the rows share.
@@ -48,7 +69,7 @@ class BytesKeys final : public SortKeys {
   }
 
   [[nodiscard]] int compare(size_t left, size_t right) const override {
-    return compare_bytes(bytes_, left, bytes_, right);
+    return compare_bytes(bytes_, left, right);
   }
 
  private:

@@ -1,0 +1,190 @@
+#include "span/bytes/compare.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <concepts>
+#include <type_traits>
+
+#include "base/holds.h"
+
+#include "lanewise/span/boolean.h"
+#include "lanewise/span/convert.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "span/bytes/compare.cc"
+#include <hwy/foreach_target.h>
+
+#include "span/bytes/equal-inl.h"
+#include "span/bytes/order-inl.h"
+#include "span/bytes/screen-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lanewise::detail::HWY_NAMESPACE {
+namespace {
+
+/// Rows that lie in order are fetched this far ahead: with gaps between them, the CPU does not.
+constexpr size_t kPrefetchBytes = 2048;
+
+/// Writes 1 to `signs[row]` for each of the ascending `rows` that differs. Their sizes do not.
+template <class Left, class Right>
+HWY_NOINLINE void find_unequal(const Left left, const Right right, std::span<const uint32_t> rows,
+                               int8_t* signs) {
+  const auto is_padded = [&](uint32_t row) {
+    return smaller(locate(left, row).room, locate(right, row).room) >= kShortRowBytes;
+  };
+  // Except behind views, rows lie in order, so only the last few are near the end of the data.
+  size_t padded = std::same_as<Left, ViewBytes> ? 0 : rows.size();
+  while (padded > 0 && !is_padded(rows[padded - 1])) --padded;
+  const auto step = [&]<bool kPadded>(uint32_t row) LANEWISE_LAMBDA {
+    const std::string_view a = locate(left, row).text;
+    const char* b = locate(right, row).text.data();
+    if constexpr (!kIsRepeated<Right>) {
+      __builtin_prefetch(a.data() + kPrefetchBytes);
+      __builtin_prefetch(b + kPrefetchBytes);
+    }
+    signs[row] =
+        differ<kPadded>(a.data(), b, kIsRepeated<Right> ? right.size_of(row) : a.size()) ? 1 : 0;
+  };
+  for (const uint32_t row : rows.first(padded)) step.template operator()<true>(row);
+  for (const uint32_t row : rows.subspan(padded)) {
+    is_padded(row) ? step.template operator()<true>(row) : step.template operator()<false>(row);
+  }
+}
+
+/// Writes a negative, zero or positive number to `signs[row]` for each of the ascending `rows`.
+template <class Left, class Right>
+HWY_NOINLINE void find_order(const Left left, const Right right, std::span<const uint32_t> rows,
+                             int8_t* signs) {
+  const RowComparer compare(left);
+  for (const uint32_t row : rows) {
+    __builtin_prefetch(locate(left, row).text.data() + kPrefetchBytes);
+    signs[row] = compare(locate(left, row), locate(right, row));
+  }
+}
+
+/// The scratch for this many rows is on the stack, and in the L1 cache.
+constexpr size_t kPartRows = 4096;
+
+/// A number for each row of a part, at first zero.
+class RowSigns {
+ public:
+  HWY_INLINE explicit RowSigns(size_t rows) {
+    for (size_t start = 0; start < rows; start += kWordBits) {
+      for_each_vector(Tag<int8_t>(), [&](size_t i) LANEWISE_LAMBDA {
+        store_vector(Tag<int8_t>(), splat<int8_t>(0), &signs_[start + i]);
+      });
+    }
+  }
+  int8_t* data() { return signs_.data(); }
+
+  /// Of the 64 rows from `start`.
+  [[nodiscard]] HWY_INLINE uint64_t negative(size_t start) const {
+    return word_where(Tag<int8_t>(), [&](size_t i) LANEWISE_LAMBDA {
+      return hn::Lt(at(start + i), splat<int8_t>(0));
+    });
+  }
+  [[nodiscard]] HWY_INLINE uint64_t positive(size_t start) const {
+    return word_where(Tag<int8_t>(), [&](size_t i) LANEWISE_LAMBDA {
+      return hn::Gt(at(start + i), splat<int8_t>(0));
+    });
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Vec<int8_t> at(size_t row) const {
+    return load_vector(Tag<int8_t>(), &signs_[row]);
+  }
+
+  alignas(64) std::array<int8_t, kPartRows> signs_;
+};
+
+// Vectors settle what sizes and prefixes can. The other rows are listed, since a loop over each
+// word's bits would end in a misprediction.
+template <bool kEquality, class Left, class Right>
+[[gnu::flatten]] void narrow_part(span::MutableBitSpan mask, const Left& left, Holds holds,
+                                  const Right& right) {
+  alignas(64) std::array<uint64_t, kPartRows / kWordBits> open;
+  alignas(64) std::array<uint64_t, kPartRows / kWordBits> kept;
+  size_t count = 0;
+  for_each_word(mask.length, [&, a = left, b = right](size_t start, size_t size) HWY_ATTR {
+    const uint64_t live = read_bits(mask, start, size);
+    const Verdicts verdicts =
+        live == 0 ? kAllOpen : screen<kEquality>(a.from(start), b.from(start), size, live);
+    open[start / kWordBits] = live & verdicts.open;
+    kept[start / kWordBits] = live & ~verdicts.open & holds.where(verdicts.less, verdicts.greater);
+    count += static_cast<size_t>(std::popcount(live & verdicts.open));
+  });
+
+  if (count > 0) {
+    constexpr size_t kSlack = 16;  // Room for a whole vector after the last row.
+    alignas(64) std::array<uint32_t, kPartRows + kSlack> rows;
+    (void)span::bits_to_indices({bytes_of(open.data()), 0, mask.length},
+                                {rows.data(), count + kSlack});
+    RowSigns signs(mask.length);
+    if constexpr (kEquality) {
+      find_unequal(left, right, {rows.data(), count}, signs.data());
+    } else {
+      find_order(left, right, {rows.data(), count}, signs.data());
+    }
+    for (size_t start = 0; start < mask.length; start += kWordBits) {
+      const uint64_t less = kEquality ? 0 : signs.negative(start);
+      kept[start / kWordBits] |= open[start / kWordBits] & holds.where(less, signs.positive(start));
+    }
+  }
+  (void)span::copy_bits({bytes_of(kept.data()), 0, mask.length}, mask);
+}
+
+template <class Left, class Right>
+void narrow_bytes(span::MutableBitSpan mask, const Left& left, CompareOp op, const Right& right) {
+  const auto narrow =
+      is_equality(op) ? narrow_part<true, Left, Right> : narrow_part<false, Left, Right>;
+  for (size_t start = 0; start < mask.length; start += kPartRows) {
+    narrow(mask.subspan(start, smaller(kPartRows, mask.length - start)), left.from(start),
+           Holds(op), right.from(start));
+  }
+}
+
+}  // namespace
+}  // namespace lanewise::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lanewise::detail {
+
+template <class Bytes>
+void narrow_bytes(span::MutableBitSpan mask, const Bytes& left, CompareOp op, const Bytes& right) {
+  LANEWISE_DISPATCH(narrow_bytes<Bytes, Bytes>)(mask, left, op, right);
+}
+
+template <class Bytes>
+void narrow_bytes(span::MutableBitSpan mask, const Bytes& left, CompareOp op,
+                  std::string_view right) {
+  // A short one is copied, so that a whole vector can be read from it.
+  constexpr size_t kMostToCopy = 64;
+  std::array<char, kMostToCopy> copy{};
+  right.copy(copy.data(), kMostToCopy);
+  // No view is as long as the greatest size.
+  const ByteView view{static_cast<uint32_t>(smaller(right.size(), UINT32_MAX)),
+                      load<std::array<char, ByteView::kInlineBytes>>(copy.data())};
+  const RepeatedBytes scalar =
+      right.size() <= kMostToCopy
+          ? RepeatedBytes{{copy.data(), right.size()}, copy.data() + copy.size(), view}
+          : RepeatedBytes{right, right.data() + right.size(), view};
+  LANEWISE_DISPATCH(narrow_bytes<Bytes, RepeatedBytes>)(mask, left, op, scalar);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a type
+#define LANEWISE_EXPORT_BYTES(Bytes)                                                       \
+  template void narrow_bytes(span::MutableBitSpan, const Bytes&, CompareOp, const Bytes&); \
+  template void narrow_bytes(span::MutableBitSpan, const Bytes&, CompareOp, std::string_view);
+// NOLINTEND(bugprone-macro-parentheses)
+
+LANEWISE_EXPORT_BYTES(OffsetBytes<int32_t>)
+LANEWISE_EXPORT_BYTES(OffsetBytes<int64_t>)
+LANEWISE_EXPORT_BYTES(ViewBytes)
+LANEWISE_EXPORT_BYTES(FixedBytes)
+LANEWISE_EXPORT_BYTES(ItemBytes<int32_t>)
+LANEWISE_EXPORT_BYTES(ItemBytes<int64_t>)
+
+}  // namespace lanewise::detail
+#endif
