@@ -52,6 +52,7 @@ sources = files(
   'span/filter_bits.cc',
   'span/if_else.cc',
   'span/indices.cc',
+  'span/sort/few_keys.cc',
   'span/sort/network.cc',
   'span/sort/passes.cc',
   'span/sort/sort.cc',

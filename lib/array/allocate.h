@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "array/default_pool.h"
-#include "lanewise/array/bitmap.h"
+#include "array/layout.h"
 
 namespace lanewise::detail {
 
@@ -57,6 +57,17 @@ LANEWISE_INLINE Status allocate_into(Bitmap& bitmap, size_t length, MemoryPool* 
   Buffer buffer = try_allocate_bits(length, pool);
   if (buffer.data() == nullptr) return out_of_memory(span::bytes_for(length));
   bitmap = {Unchecked(), std::move(buffer), 0, length};
+  return {};
+}
+
+/// Gives an empty array of booleans or fixed-width values `length` unwritten rows.
+LANEWISE_INLINE Status allocate_values(ArrayData& data, size_t length, MemoryPool* pool) {
+  const bool is_boolean = data.type.id() == TypeId::kBoolean;
+  const size_t bytes = is_boolean ? span::bytes_for(length)
+                                  : saturating_product(length, width_of(data.type.value_type()));
+  data.values = is_boolean ? try_allocate_bits(length, pool) : try_allocate(bytes, pool);
+  if (data.values.data() == nullptr) return out_of_memory(bytes);
+  data.length = length;
   return {};
 }
 

@@ -1,5 +1,5 @@
-// The default pool, which `Buffer` calls directly: a bitmap kernel on a batch takes less time than
-// `malloc` and `free` do.
+// The default pool, which `allocate.h` calls directly: a bitmap kernel on a batch takes less time
+// than `malloc` and `free` do.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace lanewise::detail {
 class BlockCache {
  public:
   /// Larger blocks take kernels so long that `malloc` does not show.
-  static constexpr size_t kLargestBlock = 160 * 1024;
+  static constexpr size_t kLargestBlock = 224 * 1024;
 
   static constexpr size_t bin_of(size_t bytes) {
     return 4 * static_cast<size_t>(step_bits(bytes) - 6) + ((bytes - 1) >> step_bits(bytes));
@@ -65,7 +65,7 @@ class BlockCache {
   void open();
   static void free_block(void* block);
 
-  std::array<Bin, 41> bins_{};
+  std::array<Bin, 43> bins_{};
   bool opened_ = false;
 };
 

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <type_traits>
 
 #include "array/layout.h"
 #include "base/visit.h"
@@ -23,11 +22,15 @@ OffsetBytes<Offset> offset_bytes(const Array& array) {
   return {slots<Offset>(array), chars_of(data), chars_of(data) + data.size()};
 }
 
+/// `ViewBytes` takes a buffer's address and size by their places.
+struct BufferLayout {
+  static_assert(offsetof(Buffer, data_) == 0 && offsetof(Buffer, size_) == sizeof(size_t));
+};
+
 /// A reader loads the first data buffer even for a short view, and may outlive the `Array` object.
 inline constexpr Buffer kNoDataBuffer;
 
 inline ViewBytes view_bytes(const Array& array) {
-  static_assert(std::is_standard_layout_v<Buffer>, "a reader takes its first two members");
   const Shared<ArrayExtras>& extras = array.data().extras;
   const Buffer& views = array.data().values;
   return {slots<ByteView>(array), chars_of(views) + views.size(),

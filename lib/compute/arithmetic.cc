@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/errors.h"
+#include "compute/reuse.h"
 #include "compute/side.h"
 #include "lanewise/span/boolean.h"
 

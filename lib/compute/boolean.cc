@@ -7,7 +7,7 @@
 
 #include "base/errors.h"
 #include "compute/literal.h"
-#include "compute/side.h"
+#include "compute/reuse.h"
 #include "compute/small_vector.h"
 #include "lanewise/span/boolean.h"
 

@@ -24,7 +24,7 @@ inline bool store_plain_literal(const Operand::Literal& literal, TypeId id, void
   if (value == nullptr || !is_integer(type) || is_decimal(id)) return false;
   store(out, 0, *value);
   const int64_t beyond = *value >> (8 * width_of(type) - 1);
-  return type <= ValueType::kInt64 ? beyond == 0 || beyond == -1 : beyond == 0 || beyond == 1;
+  return is_signed_integer(type) ? beyond == 0 || beyond == -1 : beyond == 0 || beyond == 1;
 }
 
 /// Writes the value of `type`, which is boolean or primitive, that `literal` stands for. `out` has

@@ -1,8 +1,7 @@
 #include "compute/mask.h"
 
-#include "array/allocate.h"
-#include "array/layout.h"
 #include "base/errors.h"
+#include "compute/new_output.h"
 #include "lanewise/compute/output.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/convert.h"
@@ -30,11 +29,8 @@ Status check_indexable(size_t rows) {
 }
 
 Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool) {
-  const size_t bytes = saturating_product(count, sizeof(uint32_t));
-  Buffer values = try_allocate(bytes, pool);
-  if (values.data() == nullptr) return out_of_memory(bytes);
-  return Result<UInt32Array>(tl::in_place, Unchecked(),
-                             ArrayData{TypeId::kUInt32, count, 0, std::move(values)});
+  return new_flat<UInt32Array>(TypeId::kUInt32, count, pool,
+                               [](UInt32Array& /*unwritten*/) { return Status(); });
 }
 
 [[gnu::flatten]] Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool) {

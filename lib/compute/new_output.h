@@ -5,6 +5,7 @@
 #include <span>
 
 #include "array/allocate.h"
+#include "base/errors.h"
 #include "compute/validity.h"
 #include "lanewise/compute/output.h"
 
@@ -21,29 +22,32 @@ LANEWISE_INLINE Status prepare_new(Array& out, std::span<const Array* const, kCo
     nullable = nullable || input->has_validity();
   }
   ArrayData& data = out.data(Unchecked());
-  const bool is_boolean = data.type.id() == TypeId::kBoolean;
-  const size_t bytes =
-      is_boolean ? span::bytes_for(length) : length * width_of(data.type.value_type());
-  data.values = is_boolean ? try_allocate_bits(length, pool) : try_allocate(bytes, pool);
-  if (data.values.data() == nullptr) return out_of_memory(bytes);
-  data.length = length;
+  LANEWISE_TRY(allocate_values(data, length, pool));
   if (!nullable) return {};
   return join_validities(data.validity, inputs, pool);
+}
+
+/// A new array of booleans or fixed-width values, built where the caller receives it.
+/// `write(array)` fills it in, and returns a `Status`.
+template <class Out, class Write>
+LANEWISE_INLINE Result<Out> new_flat(const DataType& type, size_t length, MemoryPool* pool,
+                                     Write write) {
+  Result<Out> result(tl::in_place, Unchecked(), ArrayData{type});
+  if (Status ready = allocate_values(result->data(Unchecked()), length, pool); !ready)
+      [[unlikely]] {
+    set_failure(result, ready);
+  } else if (Status done = write(*result); !done) [[unlikely]] {
+    set_failure(result, done);
+  }
+  return result;
 }
 
 /// New booleans, which `write(bits, validity)` fills in.
 template <class Write>
 LANEWISE_INLINE Result<BooleanArray> new_booleans(size_t length, MemoryPool* pool, Write write) {
-  Result<BooleanArray> result(
-      tl::in_place, Unchecked(),
-      ArrayData{TypeId::kBoolean, length, 0, try_allocate_bits(length, pool)});
-  ArrayData& data = result->data(Unchecked());
-  if (Status done = data.values.data() != nullptr ? write(writable(result->bits()), data.validity)
-                                                  : out_of_memory(span::bytes_for(length));
-      !done) [[unlikely]] {
-    set_failure(result, done);
-  }
-  return result;
+  return new_flat<BooleanArray>(TypeId::kBoolean, length, pool, [&](BooleanArray& out) {
+    return write(writable(out.bits()), out.data(Unchecked()).validity);
+  });
 }
 
 }  // namespace lanewise::detail

@@ -13,8 +13,6 @@ Failure types_differ(const DataType& left, const DataType& right) {
   return failure(ErrorCode::kTypeMismatch, "types differ: ", left, " and ", right);
 }
 
-void empty(Array& array) { const Array consumed = std::move(array); }
-
 Status SideHolder::resolve_literal(const Operand::Literal& literal, const Operand& other,
                                    MemoryPool* pool, LiteralUse use) {
   if (other.array() == nullptr) {

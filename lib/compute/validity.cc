@@ -1,8 +1,7 @@
 #include "compute/validity.h"
 
-#include <algorithm>
-
 #include "array/allocate.h"
+#include "base/errors.h"
 #include "compute/small_vector.h"
 #include "lanewise/span/boolean.h"
 
@@ -41,11 +40,10 @@ Status join_validities(Bitmap& validity, std::span<const Array* const> inputs, M
       return {};
     }
   }
-  const size_t length = views[0].length;
-  Buffer joint = try_allocate_bits(length, pool);
-  if (joint.data() == nullptr) return out_of_memory(span::bytes_for(length));
-  (void)span::all_of(views, {writable(joint.data()), 0, length});
-  validity = {Unchecked(), std::move(joint), 0, length};
+  Bitmap joint;
+  LANEWISE_TRY(allocate_into(joint, views[0].length, pool));
+  (void)span::all_of(views, writable(joint.bits()));
+  validity = std::move(joint);
   return {};
 }
 

@@ -152,9 +152,18 @@ double sum_floats(const uint8_t* first, size_t blocks, const uint8_t* words, dou
   return sum_halves<kBlockRows>(sums);
 }
 
-/// Integers are their own keys; floats have their ranks from `origin`.
-template <Narrow T>
-using ExtremeKey = std::conditional_t<Integer<T>, T, SignedLike<T>>;
+// Halving first leaves Highway's steps, which are many for narrow lanes, a shorter vector.
+template <bool kGreatest, class D>
+HWY_INLINE hn::TFromD<D> best_lane(D d, hn::Vec<D> v) {
+  if constexpr (HWY_HAVE_SCALABLE || hn::MaxLanes(d) * sizeof(hn::TFromD<D>) <= 16) {
+    return kGreatest ? hn::ReduceMax(d, v) : hn::ReduceMin(d, v);
+  } else {
+    const hn::Half<D> half;
+    const auto lower = LowerHalf(half, v);
+    const auto upper = UpperHalf(half, v);
+    return best_lane<kGreatest>(half, kGreatest ? hn::Max(lower, upper) : hn::Min(lower, upper));
+  }
+}
 
 /// The least or greatest of the keys of the selected rows.
 template <Narrow T, bool kGreatest>
@@ -181,8 +190,7 @@ ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* wo
                                  third = fourth;
                                  fourth = next;
                                });
-  const V all = better(better(first, second), better(third, fourth));
-  return kGreatest ? hn::ReduceMax(d, all) : hn::ReduceMin(d, all);
+  return best_lane<kGreatest>(d, better(better(first, second), better(third, fourth)));
 }
 
 }  // namespace
@@ -221,7 +229,7 @@ template <Number T>
 }
 
 template <Narrow T>
-T value_of_key(N_SCALAR::ExtremeKey<T> key, Ranks<T> ranks) {
+T value_of_key(ExtremeKey<T> key, Ranks<T> ranks) {
   if constexpr (Integer<T>) {
     return key;
   } else {
@@ -232,7 +240,7 @@ T value_of_key(N_SCALAR::ExtremeKey<T> key, Ranks<T> ranks) {
 template <Narrow T, bool kGreatest>
 [[gnu::noinline]] Aggregate<T> extreme_of_chunks(const T* values, size_t length,
                                                  const Selection* selection, FloatOrder floats) {
-  using Limits = std::numeric_limits<N_SCALAR::ExtremeKey<T>>;
+  using Limits = std::numeric_limits<ExtremeKey<T>>;
   const Ranks<T> ranks(floats);
   auto best = kGreatest ? Limits::min() : Limits::max();
   const bool has_rows =

@@ -50,7 +50,20 @@ struct MulWrapping : SignlessOperation<MulWrapping> {
   }
 };
 
+/// x86 multiplies bytes by widening them, and this way both halves of a product share the work.
+template <class T>
+constexpr bool kWidensToMultiply = sizeof(T) == 1 && HWY_ARCH_X86 && !kIsScalar;
+
 struct Mul : CheckedOperation<Mul, MulWrapping> {
+  template <class T>
+  static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> b) {
+    if constexpr (kWidensToMultiply<T>) {
+      return InterleaveEven(Tag<T>(), as<T>(MulEven(a, b)), as<T>(MulOdd(a, b)));
+    } else {
+      return hn::Mul(a, b);
+    }
+  }
+
   template <Integer T>
   static HWY_INLINE Mask<T> fails(Vec<T> a, Vec<T> b, Vec<T> product) {
     if constexpr (std::is_signed_v<T>) {

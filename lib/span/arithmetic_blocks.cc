@@ -25,12 +25,10 @@ span::Status run_cached(ArithmeticKernel kernel, const ArithmeticCall& call) {
   if (count == 0) return {};
   // The padding counts as null, so that it cannot fail.
   const uint64_t valid = read_mask(call.validity, start, count);
+  const span::BitSpan validity{bytes_of(&valid), 0, kBlockRows};
   alignas(64) BlockBuffer<8> out;
-  const auto status = kernel({left.padded(start, count),
-                              right.padded(start, count),
-                              out.data(),
-                              1,
-                              {bytes_of(&valid), 0, kBlockRows}});
+  const auto status =
+      kernel({left.padded(start, count), right.padded(start, count), out.data(), 1, validity});
   if (!status) return fault(status.error().code, start + status.error().row);
   std::memcpy(bytes_of(call.out) + start * width, out.data(), count * width);
   return {};

@@ -14,7 +14,8 @@ struct ArithmeticBlocks {
   BlockInput right;
   uint8_t* out;
   size_t blocks;
-  span::BitSpan validity;
+  /// Not a copy, which would wait for the stores before it, streaming ones too.
+  const span::BitSpan& validity;
 };
 
 using ArithmeticKernel = span::Status (*)(const ArithmeticBlocks&);

@@ -61,7 +61,8 @@ size_t count_set(const span::BitSpan& bits, const span::BitSpan& stored) {
 }
 
 template <bool kValue, bool kNullable>
-bool has_bit(const span::BitSpan& bits, const span::BitSpan& stored) {
+bool has_bit(const span::BitSpan& all_bits, const span::BitSpan& stored) {
+  const span::BitSpan bits{all_bits.data, all_bits.offset, all_bits.length};  // In registers.
   const span::BitSpan validity = kNullable ? stored : span::BitSpan();
   if (bits.length <= kWordBits) return valid_word<!kValue>(bits, validity) != 0;
   const auto has_none = [&](auto step) LANEWISE_LAMBDA {

@@ -42,9 +42,10 @@ struct WholeVectors {
     const uint8_t* bytes = bits.data + (bits.offset + head) / 8 + byte;
     const size_t shift = (bits.offset + head) % 8;
     if (kAligned || shift == 0) {
-      use(nth(bytes, kIndex)...);
+      in_order([&](size_t i) LANEWISE_LAMBDA { return nth(bytes, i); }, use, blank(kIndex)...);
     } else {
-      use(shifted(bytes, kIndex, shift)...);
+      in_order([&](size_t i) LANEWISE_LAMBDA { return shifted(bytes, i, shift); }, use,
+               blank(kIndex)...);
     }
   }
 
@@ -58,6 +59,15 @@ struct WholeVectors {
   [[nodiscard]] HWY_INLINE Words trim(Words words) const { return words; }
 
  private:
+  static HWY_INLINE Words blank(size_t /*index*/) { return hn::Zero(WordTag()); }
+
+  // GCC would load them in any order, which defeats the CPU's prefetcher.
+  template <class Read, class Use, class... V>
+  static HWY_INLINE void in_order(Read read, Use use, V... vectors) {
+    ((vectors = pinned(read(kIndex))), ...);
+    use(vectors...);
+  }
+
   static HWY_INLINE Words nth(const uint8_t* bytes, size_t index) {
     return load_vector(WordTag(), bytes + index * vector_bytes());
   }

@@ -42,6 +42,11 @@ void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink
   }
   const KeyTag<T> d;
   test_rows(d, sink, [&](size_t row) LANEWISE_LAMBDA {
+    // A block of the widest values has more loads than the CPU's prefetcher follows.
+    for (size_t line = 0; sizeof(T) > 16 && line < hn::Lanes(d) * sizeof(T); line += 64) {
+      fetch_after(left.at(row * sizeof(T) + line));
+      fetch_after(right.at(row * sizeof(T) + line));
+    }
     return with_order_keys<T, kFloats>(left.at(row * sizeof(T)), [&](auto... a) LANEWISE_LAMBDA {
       return with_order_keys<T, kFloats>(right.at(row * sizeof(T)), [&](auto... b) LANEWISE_LAMBDA {
         auto less = hn::MaskFalse(d);

@@ -90,7 +90,8 @@ HWY_INLINE Vec<T> divide_wide(Vec<T> a, Vec<T> b) {
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
   if constexpr (sizeof(T) == 8 && !kIsScalar && !HWY_HAVE_SCALABLE) {
-    return hn::IfThenZeroElse(is_zero<T>(b), divide_wide<T>(a, b));
+    return hn::IfThenZeroElse(is_zero<T>(b),
+                              divide_wide<T>(a, hn::IfThenElse(is_zero<T>(b), splat<T>(1), b)));
   } else {
     const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
     if constexpr (sizeof(T) < 4 && !kIsScalar) {

@@ -77,6 +77,13 @@ HWY_INLINE void split(Vec<int64_t> low, Vec<int64_t> high, Vec<int64_t>& even, V
 #endif
 }
 
+/// The same for the two vectors at `data`, loaded in the order that the CPU's prefetcher expects.
+HWY_INLINE void load_split(const void* data, Vec<int64_t>& even, Vec<int64_t>& odd) {
+  const Tag<int64_t> d;
+  const Vec<int64_t> low = pinned(load_vector(d, data));
+  split(low, pinned(load_vector(d, data, hn::Lanes(d))), even, odd);
+}
+
 /// The lanes of the keys of `T`.
 template <class T>
 using KeyTag = Tag<SignedLike<T>>;
@@ -90,12 +97,10 @@ HWY_INLINE auto with_order_keys(const uint8_t* data, Use use) {
   } else if constexpr (std::same_as<T, DayTime>) {
     return use(pair_key(load_bits<T>(data)));
   } else {
-    const Tag<int64_t> d;
-    const auto nth = [&](size_t n) LANEWISE_LAMBDA { return load_bits<T>(data, n * hn::Lanes(d)); };
     const auto low_word = [](Vec<int64_t> v) LANEWISE_LAMBDA { return hn::Xor(v, sign_bit<T>()); };
     Vec<int64_t> w0;
     Vec<int64_t> w1;
-    split(nth(0), nth(1), w0, w1);
+    load_split(data, w0, w1);
     if constexpr (std::same_as<T, MonthDayNano>) {
       return use(pair_key(w0), w1);
     } else if constexpr (std::same_as<T, Int128>) {
@@ -105,7 +110,7 @@ HWY_INLINE auto with_order_keys(const uint8_t* data, Use use) {
       Vec<int64_t> w3;
       Vec<int64_t> even;
       Vec<int64_t> odd;
-      split(nth(2), nth(3), even, odd);
+      load_split(data + 2 * hn::Lanes(Tag<int64_t>()) * sizeof(int64_t), even, odd);
       split(w0, even, w0, w2);
       split(w1, odd, w1, w3);
       return use(w3, low_word(w2), low_word(w1), low_word(w0));

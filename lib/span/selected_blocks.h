@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/visit.h"
 #include "lanewise/span/aggregate.h"
 #include "lanewise/span/boolean.h"
 #include "span/blocks.h"
@@ -14,6 +15,10 @@ namespace lanewise::detail {
 
 /// Few enough rows that 32-bit lanes can sum their 16-bit halves.
 inline constexpr size_t kChunkRows = 8192;
+
+/// Integers are their own keys; floats have their ranks.
+template <Narrow T>
+using ExtremeKey = std::conditional_t<Integer<T>, T, SignedLike<T>>;
 
 /// Up to `kChunkRows` rows.
 struct SelectedBlocks {

@@ -35,9 +35,10 @@ HWY_AFTER_NAMESPACE();
 namespace lanewise::detail {
 
 bool exceeds_caches(size_t bytes) {
-  // Where the CPU does not tell, as on Arm, it notices streams by itself.
+  // Where the CPU does not tell, as on Arm, it notices streams by itself. A cache starts to
+  // lose lines well before it is full.
   const size_t cache = last_cache_bytes();
-  return cache != 0 && bytes > cache && active_target() != Target::kScalar;
+  return cache != 0 && bytes > cache / 3 * 2 && active_target() != Target::kScalar;
 }
 
 void stream_out(const void* buffer, size_t bytes, void* out) {

@@ -53,6 +53,22 @@ HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
   }
 }
 
+/// Starts fetching memory some way after `data`.
+HWY_INLINE void fetch_after(const void* data) {
+  constexpr uintptr_t kAhead = 2048;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): as a pointer it could not pass the end of the data
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + kAhead));
+}
+
+/// `v`, made before whatever is pinned later.
+template <class V>
+HWY_INLINE V pinned(V v) {
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET != HWY_SCALAR
+  asm volatile("" : "+v"(v.raw));
+#endif
+  return v;
+}
+
 template <class D>
 HWY_INLINE void store_vector(D /*d*/, hn::Vec<D> v, void* data, size_t index = 0) {
   if constexpr (kIsScalar) {

@@ -12,6 +12,10 @@
 
 namespace lanewise {
 
+namespace detail {
+struct BufferLayout;
+}
+
 class Buffer {
  public:
   constexpr Buffer() = default;
@@ -55,7 +59,8 @@ class Buffer {
   }
 
  private:
-  // Readers of views take these two from an array of buffers by their places.
+  friend struct detail::BufferLayout;
+
   const uint8_t* data_ = nullptr;
   size_t size_ = 0;
   detail::Hold owner_;

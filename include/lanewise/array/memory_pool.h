@@ -26,7 +26,7 @@ class MemoryPool {
   ~MemoryPool() = default;
 };
 
-/// `malloc`, behind a per-thread cache of batch-sized blocks. The cache holds under 4 MiB, and is
+/// `malloc`, behind a per-thread cache of batch-sized blocks. The cache holds under 5 MiB, and is
 /// freed when its thread ends.
 MemoryPool* default_memory_pool();
 

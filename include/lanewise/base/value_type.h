@@ -103,6 +103,7 @@ template <class T>
 inline constexpr auto kValueTypeOf = static_cast<ValueType>(detail::ValueTypes::find<T>());
 
 constexpr bool is_integer(ValueType type) { return type <= ValueType::kUInt64; }
+constexpr bool is_signed_integer(ValueType type) { return type <= ValueType::kInt64; }
 constexpr bool is_number(ValueType type) { return type <= ValueType::kFloat64; }
 constexpr bool is_float(ValueType type) {
   return type >= ValueType::kFloat32 && type <= ValueType::kFloat16;

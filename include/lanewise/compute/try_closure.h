@@ -1,10 +1,11 @@
 // Closures that can fail or give a null. They see only rows in which no input is null, in order.
 //
-// A `try_` closure returns a `Result`; the first error ends the kernel, and gets its `row` set. The
-// other errors, the result's type and the reuse of memory are as in `closure.h`.
+// A null in any input gives a null. A `try_` closure returns a `Result`; the first error ends the
+// kernel, and gets its `row` set. The other errors, the result's type and the reuse of memory are
+// as in `closure.h`.
 #pragma once
 
-#include <bit>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -21,28 +22,37 @@ namespace detail {
 /// the other slots, so that new memory is never left undefined.
 template <bool kZeroNulls, class Out, class Step>
 void for_each_valid_row(Out& out, Step step) {
-  const size_t length = out.length();
-  const span::BitSpan validity = out.validity().bits();
-  uint8_t* values = writable(out.data().values.data());
-  run_on_active_target([=]() LANEWISE_LOOP {
-    using Value = typename Out::Value;
-    constexpr size_t kBits = std::same_as<Value, bool> ? 1 : 8 * sizeof(Value);
-    for (size_t start = 0; start < length; start += kWordBits) {
-      const size_t count = smaller(kWordBits, length - start);
-      uint64_t valid = read_mask(validity, start, count);
-      if (valid == low_bits(count)) {
-#pragma GCC unroll 4
-        for (size_t row = start; row < start + count; ++row) {
-          if (!step(row)) return;
-        }
-        continue;
-      }
-      if (kZeroNulls) std::memset(values + start * kBits / 8, 0, span::bytes_for(count * kBits));
-      for (; valid != 0; valid &= valid - 1) {
-        if (!step(start + static_cast<size_t>(std::countr_zero(valid)))) return;
-      }
+  using Value = typename Out::Value;
+  constexpr size_t kBits = std::same_as<Value, bool> ? 1 : 8 * sizeof(Value);
+  constexpr size_t kPartRows = 2048;
+  for (size_t start = 0; start < out.length(); start += kPartRows) {
+    const size_t size = smaller(kPartRows, out.length() - start);
+    // Listed first, since a loop over each word's bits would end in a misprediction.
+    std::array<uint32_t, kPartRows> listed;
+    const size_t count =
+        out.has_validity()
+            ? *span::bits_to_indices(out.validity().bits().subspan(start, size), listed)
+            : size;
+    if (kZeroNulls && count < size) {
+      std::memset(writable(out.data().values.data()) + start * kBits / 8, 0,
+                  span::bytes_for(size * kBits));
     }
-  });
+    const bool goes_on = run_on_active_target([=, rows = listed.data()]() LANEWISE_LOOP {
+      if (count == size) {
+        LANEWISE_UNROLL
+        for (size_t row = start; row < start + count; ++row) {
+          if (!step(row)) return false;
+        }
+      } else {
+        LANEWISE_UNROLL
+        for (size_t i = 0; i < count; ++i) {
+          if (!step(start + rows[i])) return false;
+        }
+      }
+      return true;
+    });
+    if (!goes_on) return;
+  }
 }
 
 /// A function of a row and a value that writes into `out`.
@@ -121,7 +131,8 @@ MutResult<PrimitiveArray<T>> try_binary_mut(PrimitiveArray<T>&& left,
   return detail::try_map_mut(closure, pool, left, right);
 }
 
-/// `try_unary_mut` for a sole owner, else `try_unary`.
+/// `try_unary_mut` for a sole owner, else `try_unary`, after whose errors the array comes back
+/// intact.
 template <class T, class Closure>
 MutResult<PrimitiveArray<T>> try_unary_mut_or_clone(PrimitiveArray<T>&& array,
                                                     const Closure& closure,
@@ -130,7 +141,7 @@ MutResult<PrimitiveArray<T>> try_unary_mut_or_clone(PrimitiveArray<T>&& array,
   return detail::instead_of(array, try_unary(array, closure, pool));
 }
 
-/// `try_binary_mut` for a sole owner, else `try_binary`.
+/// `try_binary_mut` for a sole owner, else `try_binary`, likewise.
 template <class T, class U, class Closure>
 MutResult<PrimitiveArray<T>> try_binary_mut_or_clone(PrimitiveArray<T>&& left,
                                                      const PrimitiveArray<U>& right,
@@ -154,7 +165,7 @@ auto unary_opt(const PrimitiveArray<T>& array, const Closure& closure, MemoryPoo
               f = detail::hold(closure), write = detail::writer_for(out)](size_t row) {
           const auto result = f(values[row]);
           write(row, result.value_or(Out{}));
-          if (!result) valid.set(row, false);
+          valid.set(row, result.has_value());
           return true;
         });
     out.data(detail::Unchecked()).validity = std::move(*validity);

@@ -5,6 +5,7 @@
 #include "compute/compare/primitive_predicate.h"
 #include "compute/mask.h"
 #include "compute/new_output.h"
+#include "compute/reuse.h"
 #include "lanewise/span/boolean.h"
 
 namespace lanewise {

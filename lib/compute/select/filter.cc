@@ -1,12 +1,11 @@
 #include <optional>
 #include <utility>
 
-#include "array/allocate.h"
 #include "base/cpu_traits.h"
 #include "compute/mask.h"
+#include "compute/reuse.h"
 #include "compute/select/filter_ranges.h"
 #include "compute/select/gather.h"
-#include "compute/side.h"
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/selection.h"
@@ -64,22 +63,17 @@ class Filter {
     return without_field(std::move(values).slice(0, count_));
   }
 
-  /// The usual case, built where the caller receives it.
-  Result<Array> copy_primitives(const Array& values) const {
-    const size_t width = width_of(values.type().value_type());
-    Result<Array> result(tl::in_place, Unchecked(),
-                         ArrayData{values.type(), count_, 0, try_allocate(count_ * width, pool_)});
-    ArrayData& data = result->data(Unchecked());
-    Status ready = data.values.data() == nullptr ? out_of_memory(count_ * width) : Status();
-    if (ready && values.has_validity()) ready = allocate_into(data.validity, count_, pool_);
-    if (!ready) [[unlikely]] {
-      set_failure(result, ready);
-      return result;
-    }
-    if (values.has_validity())
-      filter_bits(values.validity().bits(), mask_, writable(data.validity.bits()), has_fast_pext());
-    filter(width, slot_bytes(values, width), mask_, writable(data.values.data()), count_);
-    return result;
+  [[gnu::flatten]] Result<Array> copy_primitives(const Array& values) const {
+    return new_flat<Array>(values.type(), count_, pool_, [&](Array& out) -> Status {
+      if (values.has_validity()) {
+        LANEWISE_TRY(allocate_into(out.data(Unchecked()).validity, count_, pool_));
+        filter_bits(values.validity().bits(), mask_, writable(out.validity().bits()),
+                    has_fast_pext());
+      }
+      const size_t width = width_of(values.type().value_type());
+      filter(width, slot_bytes(values, width), mask_, writable(out.data().values.data()), count_);
+      return {};
+    });
   }
 
   Result<Array> copy(const Array& values) {

@@ -1,4 +1,5 @@
 // `gather` for the layouts whose rows differ in size.
+#include <algorithm>
 #include <vector>
 
 #include "array/offsets.h"
@@ -16,10 +17,15 @@ bool is_set(const Bitmap& validity, size_t row) { return validity.length() == 0 
 template <class Offset>
 Result<Array> gather_with(const Array& values, const Picks& picks, Bitmap validity,
                           MemoryPool* pool) {
-  return write_bytes<Offset>(values.type(), picks.size(), std::move(validity), pool,
-                             [bytes = offset_bytes<Offset>(values), rows = picks.rows](size_t i) {
-                               return Piece{bytes[rows[i]], bytes.end};
-                             });
+  constexpr size_t kCachedBytes = size_t{256} << 10;
+  // A filter's rows ascend, which the CPU notices by itself.
+  const bool ascends = std::ranges::is_sorted(picks.rows.first(std::min<size_t>(picks.size(), 8)));
+  return write_bytes<Offset>(
+      values.type(), picks.size(), std::move(validity), pool,
+      [bytes = offset_bytes<Offset>(values), rows = picks.rows](size_t i) {
+        return Piece{bytes[rows[i]], bytes.end};
+      },
+      values.buffer(1).size() > kCachedBytes && !ascends);
 }
 
 /// Collects picks of a child, some of which may be null.

@@ -4,6 +4,7 @@
 
 #include "array/rows.h"
 #include "compute/mask.h"
+#include "compute/reuse.h"
 #include "compute/select/gather.h"
 #include "compute/select/write_bytes.h"
 #include "compute/side.h"
@@ -87,8 +88,27 @@ struct Choice {
                                });
   }
 
+  /// Lists, which are quicker to join whole than to filter: picks each row from the two sides
+  /// joined. Fails with `kTooLarge` if those outgrow their offsets, although the result may not.
+  [[nodiscard]] Result<Array> pick_from_both() const {
+    LANEWISE_LET(joined, concat({*no.array, *yes.array}, pool));
+    LANEWISE_TRY(check_indexable(joined.length()));
+    LANEWISE_LET(positions, allocate_indices(length(), pool));
+    const std::span<uint32_t> out = writable(positions);
+    const span::BitSpan bits = condition.bits();
+    for (size_t row = 0; row < out.size(); ++row) {
+      out[row] = static_cast<uint32_t>(row + out.size() * static_cast<size_t>(bits[row]));
+    }
+    return gather(joined, {out}, pool);
+  }
+
   /// Any type: joins the rows that each side gives, then puts them back in order.
   [[nodiscard]] Result<Array> interleave() const {
+    if (has_offsets(type().layout()) && !yes.is_scalar && !no.is_scalar &&
+        is_flat(type().fields()[0].type.id())) {
+      Result<Array> picked = pick_from_both();
+      if (picked || picked.error().code != ErrorCode::kTooLarge) return picked;
+    }
     LANEWISE_TRY(check_indexable(length()));
     const BooleanArray chosen(condition);
     LANEWISE_LET(not_chosen, not_(chosen, pool));

@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "compute/mask.h"
+#include "compute/reuse.h"
 #include "compute/select/gather.h"
-#include "compute/side.h"
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/boolean.h"
 

@@ -17,10 +17,11 @@ struct Piece {
   const char* end;
 };
 
-/// An array whose rows are `piece(row)`, and empty where `validity` says null.
+/// An array whose rows are `piece(row)`, and empty where `validity` says null. Pieces that
+/// `are_scattered` over more than the caches hold are fetched ahead.
 template <class Offset, class Pieces>
 Result<Array> write_bytes(const DataType& type, size_t length, Bitmap validity, MemoryPool* pool,
-                          Pieces piece) {
+                          Pieces piece, bool are_scattered = false) {
   LANEWISE_LET(offset_buffer, allocate_slots<Offset>(length + 1, pool));
   Offset* offsets = fresh<Offset>(offset_buffer);
   size_t total = 0;
@@ -42,6 +43,12 @@ Result<Array> write_bytes(const DataType& type, size_t length, Bitmap validity, 
   LANEWISE_LET(data, Buffer::allocate(total, pool));
   char* out = fresh<char>(data);
   for (size_t row = 0; row < length; ++row) {
+    // So short a loop has many more cache misses in flight.
+    constexpr size_t kFetchedRows = 128;
+    if (are_scattered && row % kFetchedRows == 0) {
+      for (size_t i = row; i < smaller(length, row + kFetchedRows); ++i)
+        __builtin_prefetch(piece(i).text.data());
+    }
     const auto [text, end] = piece(row);
     const auto size = static_cast<size_t>(offsets[row + 1] - offsets[row]);
     const auto start = static_cast<size_t>(offsets[row]);

@@ -1,10 +1,8 @@
 #include "span/bytes/compare.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
-#include <type_traits>
 
 #include "base/holds.h"
 
@@ -23,9 +21,6 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-/// Rows that lie in order are fetched this far ahead: with gaps between them, the CPU does not.
-constexpr size_t kPrefetchBytes = 2048;
-
 /// Writes 1 to `signs[row]` for each of the ascending `rows` that differs. Their sizes do not.
 template <class Left, class Right>
 HWY_NOINLINE void find_unequal(const Left left, const Right right, std::span<const uint32_t> rows,
@@ -39,9 +34,10 @@ HWY_NOINLINE void find_unequal(const Left left, const Right right, std::span<con
   const auto step = [&]<bool kPadded>(uint32_t row) LANEWISE_LAMBDA {
     const std::string_view a = locate(left, row).text;
     const char* b = locate(right, row).text.data();
+    // With gaps between the rows, the CPU does not fetch ahead by itself.
     if constexpr (!kIsRepeated<Right>) {
-      __builtin_prefetch(a.data() + kPrefetchBytes);
-      __builtin_prefetch(b + kPrefetchBytes);
+      fetch_after(a.data());
+      fetch_after(b);
     }
     signs[row] =
         differ<kPadded>(a.data(), b, kIsRepeated<Right> ? right.size_of(row) : a.size()) ? 1 : 0;
@@ -58,7 +54,7 @@ HWY_NOINLINE void find_order(const Left left, const Right right, std::span<const
                              int8_t* signs) {
   const RowComparer compare(left);
   for (const uint32_t row : rows) {
-    __builtin_prefetch(locate(left, row).text.data() + kPrefetchBytes);
+    fetch_after(locate(left, row).text.data());
     signs[row] = compare(locate(left, row), locate(right, row));
   }
 }

@@ -8,7 +8,6 @@
 #define LANEWISE_SPAN_BYTES_EQUAL_INL_H_
 #endif
 
-#include <cstring>
 #include <string_view>
 
 #include "span/bytes/rows.h"

@@ -13,24 +13,30 @@
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 
-/// Writes the keys, XORed with `flip`, of `count` rows: whole blocks, with a word of room each.
 template <class Offset>
-HWY_INLINE void write_block_keys(const OffsetBytes<Offset> strings, size_t count, uint64_t flip,
-                                 uint64_t* out) {
+HWY_INLINE Vec<uint64_t> sizes_from(const OffsetBytes<Offset>& strings, size_t row) {
+  const hn::Rebind<UnsignedLike<Offset>, Tag<uint64_t>> d;
+  const auto sizes =
+      hn::Sub(load_vector(d, strings.offsets, row + 1), load_vector(d, strings.offsets, row));
+  if constexpr (sizeof(Offset) == 8) {
+    return sizes;
+  } else {
+    return hn::PromoteTo(Tag<uint64_t>(), sizes);
+  }
+}
+
+HWY_INLINE Vec<uint64_t> sizes_from(const FixedBytes& strings, size_t /*row*/) {
+  return splat<uint64_t>(strings.size);
+}
+
+/// Writes the keys, XORed with `flip`, of `count` rows: whole blocks, with a word of room each.
+template <class Bytes>
+HWY_INLINE void write_block_keys(const Bytes strings, size_t count, uint64_t flip, uint64_t* out) {
   const Tag<uint64_t> d;
-  const auto offsets_at = [&](size_t row) LANEWISE_LAMBDA {
-    if constexpr (sizeof(Offset) == 8) {
-      return load_vector(d, strings.offsets, row);
-    } else {
-      return hn::PromoteTo(
-          d, load_vector(hn::Rebind<uint32_t, Tag<uint64_t>>(), strings.offsets, row));
-    }
-  };
   HWY_UNROLL(8)
-  for (size_t row = 0; row < count; ++row)
-    out[row] = load<uint64_t>(strings.data + strings.offsets[row]);
+  for (size_t row = 0; row < count; ++row) out[row] = load<uint64_t>(strings[row].data());
   for (size_t row = 0; row < count; row += hn::Lanes(d)) {
-    const Vec<uint64_t> size = hn::Sub(offsets_at(row + 1), offsets_at(row));
+    const Vec<uint64_t> size = sizes_from(strings, row);
     const Vec<uint64_t> beyond =
         hn::Shl(splat<uint64_t>(-1), hn::ShiftLeft<3>(hn::Min(size, splat<uint64_t>(kKeyBytes))));
     const Vec<uint64_t> bytes = hn::ReverseLaneBytes(hn::AndNot(beyond, load_vector(d, out, row)));

@@ -56,15 +56,15 @@ class RowComparer {
     const uint64_t less = bits_of(d, hn::Lt(a, b));
     const uint64_t greater = bits_of(d, hn::Gt(a, b));
     const size_t common = smaller(left.text.size(), right.text.size());
-    if (common >= hn::Lanes(d)) [[unlikely]] {
-      return (less | greater) != 0 ? by_first_difference(less, greater)
-                                   : of_any_rows(left.text, right.text);
+    if (common >= smaller(hn::Lanes(d), kWordBits - 1)) [[unlikely]] {
+      const bool differ = ((less | greater) & low_bits(common)) != 0;
+      return differ ? by_first_difference(less, greater) : of_any_rows(left.text, right.text);
     }
-    // The sizes count as one more byte, after those that both rows have.
-    const uint64_t inside = (uint64_t{1} << common) - 1;
-    return by_first_difference(
-        (less & inside) | uint64_t{left.text.size() < right.text.size()} << common,
-        (greater & inside) | uint64_t{left.text.size() > right.text.size()} << common);
+    const uint64_t end = uint64_t{1} << common;
+    const int by_bytes = kHasItems ? by_first_difference(less & (end - 1), greater & (end - 1))
+                                   : by_first_difference(less | end, greater | end);
+    return static_cast<int8_t>(2 * by_bytes +
+                               sign_of_difference(left.text.size(), right.text.size()));
   }
 
  private:

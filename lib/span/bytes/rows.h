@@ -68,8 +68,8 @@ struct ViewBytes {
     const uint8_t* buffer = bytes_of(buffers) + choose(view.is_long(), view.buffer(), 0U) * stride;
     const uintptr_t address = choose(view.is_long(), load<uintptr_t>(buffer) + view.offset(),
                                      reinterpret_cast<uintptr_t>(view.bytes.data()));
-    return {reinterpret_cast<const char*>(address),
-            view.size};  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return {reinterpret_cast<const char*>(address), view.size};
   }
   [[nodiscard]] size_t size_of(size_t row) const { return views[row].size; }
   [[nodiscard]] ViewBytes from(size_t row) const { return {views + row, end, buffers, stride}; }

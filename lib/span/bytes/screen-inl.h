@@ -64,8 +64,8 @@ HWY_INLINE Verdicts screen_sizes(const Left& left, const Right& right, size_t co
   return {same, 0, ~same};
 }
 
-template <class Offset, class Right>
-HWY_INLINE Verdicts screen_keys(const OffsetBytes<Offset>& left, const Right& right) {
+template <class Left, class Right>
+HWY_INLINE Verdicts screen_keys(const Left& left, const Right& right) {
   if (locate(left, kWordBits - 1).room < 8 || locate(right, kWordBits - 1).room < 8)
     return kAllOpen;
   // Strings that share a prefix show in a few rows, and their keys would all tie.
@@ -107,8 +107,7 @@ HWY_INLINE uint64_t views_where(const ViewBytes& left, const Right& right, Test 
       head = splat<int64_t>(load<int64_t>(&bytes.view, 0));
       tail = splat<int64_t>(load<int64_t>(&bytes.view, 1));
     } else {
-      split(load_vector(d, bytes.views + row), load_vector(d, bytes.views + row, hn::Lanes(d)),
-            head, tail);
+      load_split(bytes.views + row, head, tail);
     }
   };
   return word_where(d, [&](size_t row) LANEWISE_LAMBDA {
@@ -172,7 +171,7 @@ HWY_INLINE Verdicts screen(const Left& left, const Right& right, size_t count,
   }
   if constexpr (kEquality) {
     return screen_sizes(left, right, count);
-  } else if constexpr (requires { screen_keys(left, right); }) {
+  } else if constexpr (requires { sizes_from(left, 0); }) {
     // Keys are made for all rows, live or not.
     constexpr int kFewRows = 24;
     if (count == kWordBits && std::popcount(live) > kFewRows) return screen_keys(left, right);

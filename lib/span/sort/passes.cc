@@ -53,15 +53,22 @@ KeySurvey survey_keys(std::span<const uint64_t> keys) {
   const Words first = splat<uint64_t>(keys[0]);
   Words least = first;
   Words greatest = first;
-  size_t falls = 0;
+  Words falls = hn::Zero(kWords);
+  Words rises = hn::Zero(kWords);
   for_each_step(keys.size() - 1, [&](size_t start, size_t count) LANEWISE_LAMBDA {
     const Words key = load_or(first, &keys[start + 1], count);
+    const Words before = load_or(first, &keys[start], count);
     least = hn::Min(least, key);
     greatest = hn::Max(greatest, key);
-    falls += hn::CountTrue(kWords, hn::Lt(key, load_or(first, &keys[start], count)));
+    const Words lesser = hn::Min(key, before);
+    falls = hn::Or(falls, hn::Xor(lesser, before));
+    rises = hn::Or(rises, hn::Xor(lesser, key));
   });
-  return {hn::ReduceMin(kWords, least), hn::ReduceMax(kWords, greatest), falls == 0,
-          falls == keys.size() - 1};
+  const auto is_zero = [](Words v) LANEWISE_LAMBDA {
+    return hn::AllTrue(kWords, hn::Eq(v, hn::Zero(kWords)));
+  };
+  return {hn::ReduceMin(kWords, least), hn::ReduceMax(kWords, greatest), is_zero(falls),
+          is_zero(rises)};
 }
 
 void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, int kept,

@@ -31,7 +31,7 @@ struct KeySurvey {
   uint64_t least;
   uint64_t greatest;
   bool never_falls;
-  bool always_falls;
+  bool never_rises;
 
   /// How many bits tell the keys apart, once `least` is taken from them.
   [[nodiscard]] int bits() const { return static_cast<int>(std::bit_width(greatest - least)); }
@@ -39,6 +39,10 @@ struct KeySurvey {
 
 /// `keys` must not be empty.
 KeySurvey survey_keys(std::span<const uint64_t> keys);
+
+/// If the keys have few distinct values, replaces each with its rank among those, from 0, and
+/// returns how many there are. Otherwise it returns 0.
+size_t rank_few_keys(std::span<uint64_t> keys);
 
 /// Writes items that keep the `kept` leading bits of `rows.items`, and go on with as many of the
 /// survey's `bits()` of each key as fit. `out` may be `rows.items`.

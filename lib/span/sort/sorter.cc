@@ -31,6 +31,18 @@ struct Place {
   std::optional<size_t> depth = std::nullopt;
 };
 
+/// Calls `visit(first, end)` on each range of `words` that agree in `bits` leading bits, until it
+/// returns false. It may change the words of its range.
+template <class Visit>
+void for_each_tie(std::span<const uint64_t> words, int bits, Visit visit) {
+  for (size_t end = 0; end < words.size();) {
+    const size_t first = end + find_tie(words.subspan(end), bits);
+    if (first == words.size()) return;
+    end = first + 1 + find_last_tied(words.subspan(first), bits);
+    if (!visit(first, end)) return;
+  }
+}
+
 class Sorter {
  public:
   explicit Sorter(const SortJob& job)
@@ -80,6 +92,8 @@ class Sorter {
   static constexpr size_t kDeepest = 32;
   /// Beyond the L2 cache, splitting by one column first leaves groups that fit it again.
   static constexpr size_t kMostRowsToJoin = size_t{1} << 16;
+  /// With fewer rows, a look for few distinct keys costs more than it can save.
+  static constexpr size_t kLeastRowsToRank = kMostNetworkItems + 1;
   /// A tie among this many sorted rows suggests many more.
   static constexpr size_t kRowsToSample = 32;
 
@@ -166,7 +180,7 @@ class Sorter {
     pack_items(range.spare, survey, rows_of(range), 0, range.items);
     range.is_listed = true;
     Packed packed{survey.bits(), place};
-    while (range.count <= kMostRowsToJoin && packed.bits < 2 * row_bits_ && !survey.always_falls) {
+    while (range.count <= kMostRowsToJoin && packed.bits < 2 * row_bits_ && !survey.never_rises) {
       const size_t next = packed.place.level + 1;
       if (next == job_.levels.size() || !job_.levels[next - 1].keys->has_one_key() ||
           job_.levels[next].keys == nullptr || job_.levels[next].validity.data != nullptr) {
@@ -182,17 +196,24 @@ class Sorter {
   }
 
   /// The keys are in `range.spare`.
-  void sort_by_keys(Range range, Place place, const KeySurvey& survey, size_t nesting) const {
-    const Packed packed = pack(range, place, survey);
-    if (survey.always_falls) {
-      // No two keys are equal, so nothing is left to refine.
-      std::reverse(range.items, range.items + range.count);
-      return emit(range);
+  void sort_by_keys(Range range, Place place, KeySurvey survey, size_t nesting) const {
+    if (range.count >= kLeastRowsToRank && survey.bits() > 64 - row_bits_ && !survey.never_falls &&
+        !survey.never_rises) {
+      if (const size_t distinct = rank_few_keys({range.spare, range.count}))
+        survey = {0, distinct - 1, false, false};
     }
+    const Packed packed = pack(range, place, survey);
     const int item_bits = std::min(packed.bits, 64 - row_bits_);
     const bool is_one_key = packed.place.level == place.level;
     SortedItems sorted{range.items, item_bits};
-    if (!survey.never_falls || (!is_one_key && !is_ascending({range.items, range.count}))) {
+    if (survey.never_rises) {
+      // Reversed twice, ties keep their order.
+      for_each_tie({range.items, range.count}, item_bits, [&](size_t first, size_t end) {
+        std::reverse(range.items + first, range.items + end);
+        return true;
+      });
+      std::reverse(range.items, range.items + range.count);
+    } else if (!survey.never_falls || (!is_one_key && !is_ascending({range.items, range.count}))) {
       uint64_t* work = job_.scratch + 2 * list_words(job_.count);
       sorted = sort_items(range.items, range.spare, work, range.count, item_bits);
       // With few distinct keys, the first bits often turn out to have settled the rest.
@@ -240,13 +261,11 @@ class Sorter {
       }
       return;
     }
-    for (size_t end = 0; end < range.count && range.start + end < job_.out.size();) {
-      const size_t first = end + find_tie({ties.words + end, range.count - end}, ties.bits);
-      if (first == range.count) break;
-      end = first + 1 + find_last_tied({ties.words + first, range.count - first}, ties.bits);
+    for_each_tie({ties.words, range.count}, ties.bits, [&](size_t first, size_t end) {
       const Range tied = range.part(first, end - first);
       sort(tied, ties.is_exact ? after_key(tied, ties.place) : ties.place, nesting + 1);
-    }
+      return range.start + end < job_.out.size();
+    });
   }
 
   [[nodiscard]] int compare(size_t left, size_t right, size_t index) const {

@@ -32,7 +32,7 @@ ItemBytes<Offset> item_bytes(const Array& list) {
   return {slots<Offset>(list),
           data,
           data + items.length() * width_of(type),
-          {width_of(type), type <= ValueType::kInt64}};
+          {width_of(type), is_signed_integer(type)}};
 }
 
 /// Returns `function(left_reader, right_reader)` for two such arrays.
