@@ -1,3 +1,5 @@
+#include <array>
+
 #include "families.h"
 #include "harness/bind.h"
 #include "harness/types.h"
@@ -55,6 +57,13 @@ Bind filter_prepared() {
       [](const auto& /*state*/, const Result<Array>& result) { return result; });
 }
 
+/// `concat` of a list that the caller holds, as the peers' callers do.
+Bind concat_all() {
+  return loop([](const Inputs& in) { return std::array{in[0].array, in[1].array}; },
+              [](const auto& arrays) { return concat(arrays); },
+              [](const auto& /*arrays*/, const Result<Array>& result) { return result; });
+}
+
 void add_type_sweep(Suite& suite, const NamedColumn& type) {
   const auto add = [&](const std::string& op, const char* shape, std::vector<Source> inputs,
                        Bind bind) {
@@ -70,8 +79,7 @@ void add_type_sweep(Suite& suite, const NamedColumn& type) {
   add("take", "", {values, row_numbers()}, call<Array, Array>(kTake));
   add("if_else", "", {booleans(), values, values},
       call<Array, Array, Array>(LANEWISE_LIFT(if_else)));
-  add("concat", "", {values, sliced(values, 3)},
-      call<Array, Array>([](auto& a, auto& b) { return concat({a, b}); }));
+  add("concat", "", {values, sliced(values, 3)}, concat_all());
 
   if (type.name != "i32" && type.name != "utf8") return;
   add("nullif", "", {values, booleans()}, call<Array, Array>(LANEWISE_LIFT(nullif)));

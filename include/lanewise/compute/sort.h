@@ -1,7 +1,8 @@
 // Sorting, of every type. It is always stable: exactly `std::stable_sort` over `make_comparator`.
 //
-// Scratch memory is two 64-bit words for each row. The items of lists and the values of unions,
-// dictionaries and runs are ranked first, whatever the limit, which takes three words for each.
+// Every result is new memory. Scratch memory is two 64-bit words for each row, and up to 128 KiB.
+// The items of lists and the values of unions, dictionaries and runs are ranked first, whatever the
+// limit, which takes three words for each.
 //
 // A `limit` gives only the first rows of that order, and costs less. Errors: `kLengthMismatch` for
 // columns of unequal length, `kInvalid` for no column, `kTooLarge` for more than `kMaxIndexedRows`
@@ -39,13 +40,11 @@ Result<UInt32Array> lexsort_to_indices(SortColumns columns,
                                        MemoryPool* pool = nullptr);
 
 /// The rows in order.
-inline Result<UInt32Array> sort_to_indices(const Array& values, SortOptions options = {},
-                                           std::optional<size_t> limit = std::nullopt,
-                                           MemoryPool* pool = nullptr) {
-  return lexsort_to_indices({SortColumn{values, options}}, limit, pool);
-}
+Result<UInt32Array> sort_to_indices(const Array& values, SortOptions options = {},
+                                    std::optional<size_t> limit = std::nullopt,
+                                    MemoryPool* pool = nullptr);
 
-/// The values in order. Allocates.
+/// The values in order.
 template <AnyArray Values>
 Result<Values> sort(const Values& values, SortOptions options = {},
                     std::optional<size_t> limit = std::nullopt, MemoryPool* pool = nullptr) {
@@ -62,7 +61,7 @@ Result<UInt32Array> merge_indices(SortColumns columns, std::span<const size_t> r
                                   MemoryPool* pool = nullptr);
 
 /// The bounds of the ranges of equal adjacent rows: range `i` is from `bounds[i]` up to
-/// `bounds[i + 1]`. So `[7, 7, 2]` gives `[0, 2, 3]`, and no rows give `[0]`.
+/// `bounds[i + 1]`. So `[7, 7, 2]` gives `[0, 2, 3]`, and no rows give `[0]`. Nulls are equal.
 Result<UInt32Array> partition(SortColumns columns, MemoryPool* pool = nullptr);
 
 /// SQL's RANK: each row's place in the order, from 1. Ties take the lowest, and nulls are ranked

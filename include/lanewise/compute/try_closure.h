@@ -18,13 +18,16 @@ namespace lanewise {
 
 namespace detail {
 
+inline constexpr size_t kPartRows = 2048;
+
 /// Calls `step(row)` on the valid rows of `out` until it returns false. With `kZeroNulls` it zeroes
-/// the other slots, so that new memory is never left undefined.
-template <bool kZeroNulls, class Out, class Step>
-void for_each_valid_row(Out& out, Step step) {
+/// the other slots, so that new memory is never left undefined. `after_part(start, size)` follows
+/// each `kPartRows` rows.
+template <bool kZeroNulls, class Out, class Step, class AfterPart>
+void for_each_valid_row(Out& out, Step step, AfterPart after_part) {
   using Value = typename Out::Value;
   constexpr size_t kBits = std::same_as<Value, bool> ? 1 : 8 * sizeof(Value);
-  constexpr size_t kPartRows = 2048;
+
   for (size_t start = 0; start < out.length(); start += kPartRows) {
     const size_t size = smaller(kPartRows, out.length() - start);
     // Listed first, since a loop over each word's bits would end in a misprediction.
@@ -52,6 +55,7 @@ void for_each_valid_row(Out& out, Step step) {
       return true;
     });
     if (!goes_on) return;
+    after_part(start, size);
   }
 }
 
@@ -67,17 +71,19 @@ inline auto writer_for(BooleanArray& out) {
 template <bool kIsNew, class Out, class Closure, class... In>
 Status try_rows(Out& out, const Closure& closure, const In*... inputs) {
   Status status;
-  for_each_valid_row<kIsNew>(out,
-                             [=, &status, f = hold(closure), write = writer_for(out)](size_t row) {
-                               auto result = f(inputs[row]...);
-                               if (!result) [[unlikely]] {
-                                 result.error().row = row;
-                                 status = tl::unexpected<Error>(std::move(result.error()));
-                                 return false;
-                               }
-                               write(row, *result);
-                               return true;
-                             });
+  for_each_valid_row<kIsNew>(
+      out,
+      [=, &status, f = hold(closure), write = writer_for(out)](size_t row) {
+        auto result = f(inputs[row]...);
+        if (!result) [[unlikely]] {
+          result.error().row = row;
+          status = tl::unexpected<Error>(std::move(result.error()));
+          return false;
+        }
+        write(row, *result);
+        return true;
+      },
+      [](size_t /*start*/, size_t /*size*/) {});
   return status;
 }
 
@@ -157,17 +163,23 @@ template <class T, class Closure>
 auto unary_opt(const PrimitiveArray<T>& array, const Closure& closure, MemoryPool* pool = nullptr) {
   using Out = typename detail::ResultOf<Closure, T>::value_type;
   const auto work = [&](ArrayOf<Out>& out) -> Status {
-    Result<Bitmap> validity = array.has_validity() ? Bitmap::copy_of(array.validity().bits(), pool)
-                                                   : Bitmap::filled(array.length(), true, pool);
+    Result<Bitmap> validity = detail::allocate_bitmap(array.length(), pool);
     if (!validity) return tl::unexpected(std::move(validity.error()));
-    detail::for_each_valid_row<true>(
-        out, [values = array.values().data(), valid = validity->mutable_bits(),
-              f = detail::hold(closure), write = detail::writer_for(out)](size_t row) {
-          const auto result = f(values[row]);
-          write(row, result.value_or(Out{}));
-          valid.set(row, result.has_value());
-          return true;
-        });
+    // As bytes, since each store of a bit would wait for the last.
+    std::array<uint8_t, detail::kPartRows> flags;
+    std::memset(flags.data(), 0, detail::smaller(flags.size(), array.length()));
+    const auto step = [values = array.values().data(), has_value = flags.data(),
+                       f = detail::hold(closure), write = detail::writer_for(out)](size_t row) {
+      auto result = f(values[row]);  // Not const, or GCC keeps it in memory.
+      write(row, result.value_or(Out{}));
+      has_value[row % detail::kPartRows] = result.has_value();
+      return true;
+    };
+    detail::for_each_valid_row<true>(out, step, [&](size_t start, size_t size) {
+      (void)span::bytes_to_bits({flags.data(), size},
+                                validity->mutable_bits().subspan(start, size));
+      std::memset(flags.data(), 0, size);
+    });
     out.data(detail::Unchecked()).validity = std::move(*validity);
     return {};
   };

@@ -2,9 +2,10 @@
 #include <concepts>
 
 #include "array/rows.h"
-#include "base/value_order.h"
+
 #include "compute/compare/narrow.h"
 #include "compute/compare/plain_lists.h"
+#include "compute/order/bytes_order.h"
 #include "span/bytes/compare.h"
 
 namespace lanewise::detail {
@@ -18,10 +19,8 @@ void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {
       if constexpr (std::same_as<Left, Right>) {
         narrow_bytes(mask, left, comparison.op, other);
       } else {
-        narrow_each_row(mask, [left, other, holds = Holds(comparison.op),
-                               by_size = is_equality(comparison.op)](size_t row) {
-          if (by_size && left.size_of(row) != other.size_of(row)) return holds(1);
-          return holds(sign_of_difference(left[row].compare(other[row]), 0));
+        narrow_each_row(mask, [left, other, op = comparison.op](size_t row) {
+          return holds_for_strings(left, row, op, other, row);
         });
       }
     });

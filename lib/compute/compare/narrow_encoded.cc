@@ -7,6 +7,7 @@
 #include "base/errors.h"
 #include "compute/compare/narrow.h"
 #include "compute/mask.h"
+#include "compute/order/bytes_order.h"
 #include "compute/select/gather.h"
 #include "lanewise/compute/sort.h"
 #include "lanewise/span/boolean.h"
@@ -131,6 +132,23 @@ Status keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison
   return narrow_rows(mask, comparison.with(a, b));
 }
 
+/// For so few rows that a comparator would take longer to make than they take to compare.
+constexpr size_t kFewRows = 256;
+
+bool has_keys_to_strings(const Side& side) {
+  return !side.is_scalar && has_keys(side) && side->children()[0].type().layout() == Layout::kBytes;
+}
+
+void few_keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison) {
+  const Array& left = *comparison.left.array;
+  const Array& right = *comparison.right.array;
+  narrow_each_row(mask, [a = offset_bytes<int32_t>(left.children()[0]),
+                         b = offset_bytes<int32_t>(right.children()[0]), a_keys = keys_of(left),
+                         b_keys = keys_of(right), op = comparison.op](size_t row) {
+    return holds_for_strings(a, a_keys[row], op, b, b_keys[row]);
+  });
+}
+
 /// Whether a copy of a row's value is small, and cannot outgrow any offsets.
 bool has_small_values(const Side& side) {
   const Array& values = side->children().back();
@@ -163,6 +181,9 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
     if (has_small_values(left) && has_small_values(right) && rows == mask.length) {
       return runs_against_runs(mask, comparison);
     }
+  } else if (mask.length <= kFewRows && has_keys_to_strings(left) && has_keys_to_strings(right)) {
+    few_keys_against_keys(mask, comparison);
+    return {};
   } else if (has_keys(left) && has_keys(right) &&
              left->children()[0].type().layout() != Layout::kPrimitive &&
              left->children()[0].length() + right->children()[0].length() <= rows / kCostRatio) {

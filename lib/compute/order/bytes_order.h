@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "array/rows.h"
+#include "base/holds.h"
 #include "base/value_order.h"
 
 namespace lanewise::detail {
@@ -43,6 +44,17 @@ template <class Bytes>
 LANEWISE_INLINE int compare_bytes(const Bytes& bytes, size_t left, size_t right) {
   const int answer = compare_heads(bytes, left, bytes, right);
   return answer != 0 ? answer : locate(bytes, left).text.compare(locate(bytes, right).text);
+}
+
+/// `left[left_row] op right[right_row]`.
+template <class Left, class Right>
+LANEWISE_INLINE bool holds_for_strings(const Left& left, size_t left_row, CompareOp op,
+                                       const Right& right, size_t right_row) {
+  if (is_equality(op)) return (left[left_row] == right[right_row]) == (op == CompareOp::kEq);
+  int answer = 0;
+  if constexpr (std::same_as<Left, Right>) answer = compare_heads(left, left_row, right, right_row);
+  if (answer == 0) answer = sign_of_difference(left[left_row].compare(right[right_row]), 0);
+  return Holds(op)(answer);
 }
 
 }  // namespace lanewise::detail

@@ -5,6 +5,7 @@
 #include "array/offsets.h"
 #include "array/rows.h"
 #include "compute/mask.h"
+#include "compute/new_output.h"
 #include "lanewise/array/make.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/closure.h"
@@ -32,6 +33,19 @@ Result<Bitmap> gather_validity(const Array& values, const Picks& picks, MemoryPo
   return valid;
 }
 
+[[gnu::flatten]] Result<Array> gather_primitives(const Array& values, const Picks& picks,
+                                                 MemoryPool* pool) {
+  return new_flat<Array>(values.type(), picks.size(), pool, [&](Array& out) -> Status {
+    if (values.has_validity() || picks.validity.length() > 0) {
+      LANEWISE_LET(validity, gather_validity(values, picks, pool));
+      out.data(Unchecked()).validity = std::move(validity);
+    }
+    const size_t width = width_of(values.type().value_type());
+    take(width, slot_bytes(values, width), picks.rows, writable(out.data().values.data()));
+    return {};
+  });
+}
+
 /// A struct or a sparse union. A null index makes every child null, which makes a union's row null.
 Result<Array> gather_columns(const Array& values, const Picks& picks, Bitmap validity,
                              MemoryPool* pool) {
@@ -57,6 +71,7 @@ Result<Array> gather(const Array& values, const Picks& picks, MemoryPool* pool) 
     if (layout == Layout::kDictionary) nulls.data(Unchecked()).extras = values.data().extras;
     return without_field(std::move(nulls));
   }
+  if (layout == Layout::kPrimitive) return gather_primitives(values, picks, pool);
   LANEWISE_LET(validity, gather_validity(values, picks, pool));
   if (selects_by_slots(layout)) {
     return select_slots(

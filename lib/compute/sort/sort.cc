@@ -1,6 +1,7 @@
 #include "lanewise/compute/sort.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -17,6 +18,12 @@ namespace lanewise {
 namespace detail {
 namespace {
 
+/// A `SortColumn` that counts no holder.
+struct BorrowedColumn {
+  const Array& values;
+  SortOptions options;
+};
+
 Result<size_t> length_of(SortColumns columns) {
   if (columns.empty()) return fail(ErrorCode::kInvalid, "sorting needs at least one column");
   const size_t length = columns[0].values.length();
@@ -28,8 +35,9 @@ Result<size_t> length_of(SortColumns columns) {
 }
 
 /// The first `limit` of the rows in `ranges`, which ascend and do not overlap, or else of all rows.
-Result<UInt32Array> sort_rows(SortColumns columns, std::span<const RowRange> ranges, size_t limit,
-                              span::MutableBitSpan ties, MemoryPool* pool) {
+template <class Columns>
+Result<UInt32Array> sort_rows(const Columns& columns, std::span<const RowRange> ranges,
+                              size_t limit, span::MutableBitSpan ties, MemoryPool* pool) {
   const size_t length = columns[0].values.length();
   size_t count = ranges.empty() ? length : 0;
   for (const RowRange& range : ranges) count += range.size;
@@ -37,7 +45,7 @@ Result<UInt32Array> sort_rows(SortColumns columns, std::span<const RowRange> ran
   if (out.length() == 0) return std::move(out);
 
   SortPlan plan(pool);
-  for (const SortColumn& column : columns) {
+  for (const auto& column : columns) {
     LANEWISE_TRY(plan.add(column.values, Signs::of(column.options)));
   }
   LANEWISE_LET(scratch, allocate_slots<uint64_t>(scratch_words(count), pool));
@@ -52,7 +60,7 @@ Result<UInt32Array> sort_rows(SortColumns columns, std::span<const RowRange> ran
 }
 
 /// Sorts the runs, and lists the rows of each.
-Result<UInt32Array> sort_runs(const SortColumn& column, size_t limit, MemoryPool* pool) {
+Result<UInt32Array> sort_runs(const BorrowedColumn& column, size_t limit, MemoryPool* pool) {
   const Runs runs(column.values);
   const RowRange used = runs.used();
   LANEWISE_LET(order, sort_to_indices(column.values.children()[1].slice(used.start, used.size),
@@ -73,15 +81,23 @@ Result<UInt32Array> sort_runs(const SortColumn& column, size_t limit, MemoryPool
 
 Result<UInt32Array> lexsort_to_indices(SortColumns columns, std::optional<size_t> limit,
                                        MemoryPool* pool) {
+  if (columns.size() == 1)
+    return sort_to_indices(columns[0].values, columns[0].options, limit, pool);
   LANEWISE_LET(length, detail::length_of(columns));
-  const size_t count = std::min(limit.value_or(length), length);
-  if (columns.size() == 1 && columns[0].values.type().id() == TypeId::kRunEndEncoded) {
-    return detail::sort_runs(columns[0], count, pool);
-  }
-  return detail::sort_rows(columns, {}, count, {}, pool);
+  return detail::sort_rows(columns, {}, limit.value_or(length), {}, pool);
 }
 
-// Radix passes cost no more than a branch-free merge of two runs, and less than one of many.
+Result<UInt32Array> sort_to_indices(const Array& values, SortOptions options,
+                                    std::optional<size_t> limit, MemoryPool* pool) {
+  LANEWISE_TRY(detail::check_indexable(values.length()));
+  const size_t count = std::min(limit.value_or(values.length()), values.length());
+  if (values.type().id() == TypeId::kRunEndEncoded)
+    return detail::sort_runs({values, options}, count, pool);
+  return detail::sort_rows(std::array{detail::BorrowedColumn{values, options}}, {}, count, {},
+                           pool);
+}
+
+// Sorting costs no more than a branch-free merge of two runs, and less than one of many.
 Result<UInt32Array> merge_indices(SortColumns columns, std::span<const size_t> run_ends,
                                   std::optional<size_t> limit, MemoryPool* pool) {
   LANEWISE_LET(length, detail::length_of(columns));
@@ -121,8 +137,8 @@ Result<UInt32Array> partition(SortColumns columns, MemoryPool* pool) {
 Result<UInt32Array> rank(const Array& values, SortOptions options, MemoryPool* pool) {
   LANEWISE_TRY(detail::check_indexable(values.length()));
   LANEWISE_LET(ties, Bitmap::filled(values.length(), false, pool));
-  LANEWISE_LET(rows, detail::sort_rows({SortColumn{values, options}}, {}, values.length(),
-                                       ties.mutable_bits(), pool));
+  LANEWISE_LET(rows, detail::sort_rows(std::array{detail::BorrowedColumn{values, options}}, {},
+                                       values.length(), ties.mutable_bits(), pool));
   LANEWISE_LET(ranks, detail::allocate_indices(values.length(), pool));
   detail::for_each_word(values.length(), [&, order = rows.values(), out = detail::writable(ranks),
                                           rank = uint32_t{0}](size_t start, size_t count) mutable {

@@ -36,19 +36,19 @@ Status SortPlan::add(const Array& column, Signs signs) {
     levels_.push_back({bits_of(column), signs.direction > 0, nullptr, false, index + 2});
   } else {
     LANEWISE_LET(keys, make_keys(column, signs));
-    levels_[index].keys = keys_.emplace_back(std::move(keys)).get();
+    levels_[index].keys = keys;
   }
   levels_[index].after_nulls = levels_.size();
   return {};
 }
 
-Result<std::unique_ptr<SortKeys>> SortPlan::make_keys(const Array& column, Signs signs) {
+Result<const SortKeys*> SortPlan::make_keys(const Array& column, Signs signs) {
   const DataType& type = column.type();
-  if (is_bytes(type.id())) return make_bytes_keys(column);
+  if (is_bytes(type.id())) return make_bytes_keys(column, &arena_);
   if (is_list(type.id())) return list_keys(column, signs);
   if (type.layout() == Layout::kPrimitive) {
-    return std::make_unique<ValueKeys>(type.value_type(), slot_bytes(column, slot_width(type)),
-                                       signs.floats);
+    return KeyAllocator(&arena_).new_object<ValueKeys>(
+        type.value_type(), slot_bytes(column, slot_width(type)), signs.floats);
   }
   LANEWISE_LET(integers,
                is_union(type.id()) ? union_ranks(column, signs) : encoded_ranks(column, signs));
@@ -56,7 +56,7 @@ Result<std::unique_ptr<SortKeys>> SortPlan::make_keys(const Array& column, Signs
   return make_keys(integers, signs);
 }
 
-Result<std::unique_ptr<SortKeys>> SortPlan::list_keys(const Array& column, Signs signs) {
+Result<const SortKeys*> SortPlan::list_keys(const Array& column, Signs signs) {
   // Only the items that this slice covers.
   const ListRanges ranges(column);
   size_t first = column.children()[0].length();
@@ -67,7 +67,7 @@ Result<std::unique_ptr<SortKeys>> SortPlan::list_keys(const Array& column, Signs
   }
   LANEWISE_LET(ranks, ascending_ranks(column.children()[0].slice(first, end - first), signs));
   held_.push_back(ranks.buffer(0));
-  return make_list_keys(column, ranks.values(), first);
+  return make_list_keys(column, ranks.values(), first, &arena_);
 }
 
 Result<UInt32Array> SortPlan::ascending_ranks(const Array& values, Signs signs) const {

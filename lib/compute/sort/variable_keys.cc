@@ -118,15 +118,15 @@ class ListKeys final : public SortKeys {
 
 }  // namespace
 
-std::unique_ptr<SortKeys> make_bytes_keys(const Array& array) {
-  return visit_bytes(array, []<class Bytes>(Bytes bytes) -> std::unique_ptr<SortKeys> {
-    return std::make_unique<BytesKeys<Bytes>>(bytes);
+const SortKeys* make_bytes_keys(const Array& array, KeyAllocator allocator) {
+  return visit_bytes(array, [&]<class Bytes>(Bytes bytes) -> const SortKeys* {
+    return allocator.new_object<BytesKeys<Bytes>>(bytes);
   });
 }
 
-std::unique_ptr<SortKeys> make_list_keys(const Array& array, std::span<const uint32_t> ranks,
-                                         size_t first_item) {
-  return std::make_unique<ListKeys>(array, ranks, first_item);
+const SortKeys* make_list_keys(const Array& array, std::span<const uint32_t> ranks,
+                               size_t first_item, KeyAllocator allocator) {
+  return allocator.new_object<ListKeys>(array, ranks, first_item);
 }
 
 }  // namespace lanewise::detail

@@ -60,7 +60,7 @@ HWY_NOINLINE void find_order(const Left left, const Right right, std::span<const
 }
 
 /// The scratch for this many rows is on the stack, and in the L1 cache.
-constexpr size_t kPartRows = 4096;
+constexpr size_t kScreenedRows = 4096;
 
 /// A number for each row of a part, at first zero.
 class RowSigns {
@@ -91,7 +91,7 @@ class RowSigns {
     return load_vector(Tag<int8_t>(), &signs_[row]);
   }
 
-  alignas(64) std::array<int8_t, kPartRows> signs_;
+  alignas(64) std::array<int8_t, kScreenedRows> signs_;
 };
 
 // Vectors settle what sizes and prefixes can. The other rows are listed, since a loop over each
@@ -99,8 +99,8 @@ class RowSigns {
 template <bool kEquality, class Left, class Right>
 [[gnu::flatten]] void narrow_part(span::MutableBitSpan mask, const Left& left, Holds holds,
                                   const Right& right) {
-  alignas(64) std::array<uint64_t, kPartRows / kWordBits> open;
-  alignas(64) std::array<uint64_t, kPartRows / kWordBits> kept;
+  alignas(64) std::array<uint64_t, kScreenedRows / kWordBits> open;
+  alignas(64) std::array<uint64_t, kScreenedRows / kWordBits> kept;
   size_t count = 0;
   for_each_word(mask.length, [&, a = left, b = right](size_t start, size_t size) HWY_ATTR {
     const uint64_t live = read_bits(mask, start, size);
@@ -113,7 +113,7 @@ template <bool kEquality, class Left, class Right>
 
   if (count > 0) {
     constexpr size_t kSlack = 16;  // Room for a whole vector after the last row.
-    alignas(64) std::array<uint32_t, kPartRows + kSlack> rows;
+    alignas(64) std::array<uint32_t, kScreenedRows + kSlack> rows;
     (void)span::bits_to_indices({bytes_of(open.data()), 0, mask.length},
                                 {rows.data(), count + kSlack});
     RowSigns signs(mask.length);
@@ -134,8 +134,8 @@ template <class Left, class Right>
 void narrow_bytes(span::MutableBitSpan mask, const Left& left, CompareOp op, const Right& right) {
   const auto narrow =
       is_equality(op) ? narrow_part<true, Left, Right> : narrow_part<false, Left, Right>;
-  for (size_t start = 0; start < mask.length; start += kPartRows) {
-    narrow(mask.subspan(start, smaller(kPartRows, mask.length - start)), left.from(start),
+  for (size_t start = 0; start < mask.length; start += kScreenedRows) {
+    narrow(mask.subspan(start, smaller(kScreenedRows, mask.length - start)), left.from(start),
            Holds(op), right.from(start));
   }
 }

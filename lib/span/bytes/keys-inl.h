@@ -29,14 +29,20 @@ HWY_INLINE Vec<uint64_t> sizes_from(const FixedBytes& strings, size_t /*row*/) {
   return splat<uint64_t>(strings.size);
 }
 
-/// Writes the keys, XORed with `flip`, of `count` rows: whole blocks, with a word of room each.
+HWY_INLINE Vec<uint64_t> sizes_from(const RepeatedBytes& string, size_t /*row*/) {
+  return splat<uint64_t>(string.text.size());
+}
+
+/// Writes the keys, XORed with `flip`, of `count` rows without their first `depth` bytes. They
+/// are whole blocks, with a word of room each.
 template <class Bytes>
-HWY_INLINE void write_block_keys(const Bytes strings, size_t count, uint64_t flip, uint64_t* out) {
+HWY_INLINE void write_block_keys(const Bytes strings, size_t depth, size_t count, uint64_t flip,
+                                 uint64_t* out) {
   const Tag<uint64_t> d;
   HWY_UNROLL(8)
-  for (size_t row = 0; row < count; ++row) out[row] = load<uint64_t>(strings[row].data());
+  for (size_t row = 0; row < count; ++row) out[row] = load<uint64_t>(strings[row].data() + depth);
   for (size_t row = 0; row < count; row += hn::Lanes(d)) {
-    const Vec<uint64_t> size = sizes_from(strings, row);
+    const Vec<uint64_t> size = hn::Sub(sizes_from(strings, row), splat<uint64_t>(depth));
     const Vec<uint64_t> beyond =
         hn::Shl(splat<uint64_t>(-1), hn::ShiftLeft<3>(hn::Min(size, splat<uint64_t>(kKeyBytes))));
     const Vec<uint64_t> bytes = hn::ReverseLaneBytes(hn::AndNot(beyond, load_vector(d, out, row)));

@@ -19,7 +19,7 @@ size_t write_string_keys(const OffsetBytes<Offset> strings, size_t count, uint64
   // them.
   constexpr size_t kLotRows = 8 * kWordBits;
   for (size_t first = 0; first < rows; first += kLotRows) {
-    write_block_keys(strings.from(first), smaller(kLotRows, rows - first), flip, out + first);
+    write_block_keys(strings.from(first), 0, smaller(kLotRows, rows - first), flip, out + first);
   }
   return rows;
 }

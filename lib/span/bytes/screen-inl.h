@@ -64,28 +64,58 @@ HWY_INLINE Verdicts screen_sizes(const Left& left, const Right& right, size_t co
   return {same, 0, ~same};
 }
 
+/// How many leading bytes every pair of a block has, and has equal, as far as there is `room` to
+/// tell.
+template <class Left, class Right>
+HWY_INLINE size_t shared_bytes(const Left& left, const Right& right, size_t room) {
+  Vec<uint64_t> sizes = splat<uint64_t>(room);
+  for_each_vector(Tag<uint64_t>(), [&](size_t row) LANEWISE_LAMBDA {
+    sizes = hn::Min(sizes, hn::Min(sizes_from(left, row), sizes_from(right, row)));
+  });
+  const size_t most = hn::ReduceMin(Tag<uint64_t>(), sizes);
+  const hn::CappedTag<uint8_t, 16> d;
+  size_t depth = 0;
+  for (; depth < most && depth + hn::Lanes(d) <= room; depth += hn::Lanes(d)) {
+    auto differences = hn::Zero(d);
+    HWY_UNROLL(4)
+    for (size_t row = 0; row < kWordBits; ++row) {
+      differences = hn::Or(differences, hn::Xor(hn::LoadU(d, bytes_of(left[row].data() + depth)),
+                                                hn::LoadU(d, bytes_of(right[row].data() + depth))));
+    }
+    if (const intptr_t first = hn::FindFirstTrue(d, hn::Ne(differences, hn::Zero(d))); first >= 0) {
+      return smaller(depth + static_cast<size_t>(first), most);
+    }
+  }
+  return smaller(depth, most);
+}
+
 template <class Left, class Right>
 HWY_INLINE Verdicts screen_keys(const Left& left, const Right& right) {
-  if (locate(left, kWordBits - 1).room < 8 || locate(right, kWordBits - 1).room < 8)
-    return kAllOpen;
-  // Strings that share a prefix show in a few rows, and their keys would all tie.
+  const size_t room = smaller(locate(left, kWordBits - 1).room, locate(right, kWordBits - 1).room);
+  if (room < sizeof(uint64_t)) return kAllOpen;
+  // Strings that share a prefix show in a few rows. Against a scalar, their keys start after it.
+  // Two columns are often equal to their ends, which no key would settle.
   uint64_t differences = 0;
   HWY_UNROLL(4)
   for (size_t row = 0; row < kWordBits; row += kWordBits / 4) {
     differences |= load<uint64_t>(left[row].data()) ^ load<uint64_t>(right[row].data());
   }
-  if (differences == 0) return kAllOpen;
+  if (differences == 0 && !kIsRepeated<Right>) return kAllOpen;
+  const size_t depth =
+      differences != 0 ? 0 : smaller(shared_bytes(left, right, room), room - sizeof(uint64_t));
 
   const Tag<uint64_t> d;
   alignas(64) std::array<uint64_t, kWordBits> left_keys;
   [[maybe_unused]] alignas(64) std::array<uint64_t, kWordBits> right_keys;
-  write_block_keys(left, kWordBits, 0, left_keys.data());
-  if constexpr (!kIsRepeated<Right>) write_block_keys(right, kWordBits, 0, right_keys.data());
+  write_block_keys(left, depth, kWordBits, 0, left_keys.data());
+  if constexpr (!kIsRepeated<Right>)
+    write_block_keys(right, depth, kWordBits, 0, right_keys.data());
   const auto rows_where = [&](auto test) LANEWISE_LAMBDA {
     return word_where(d, [&](size_t row) LANEWISE_LAMBDA {
       if constexpr (kIsRepeated<Right>) {
         return test(hn::Load(d, &left_keys[row]),
-                    splat<uint64_t>(key_of(load<uint64_t>(right.text.data()), right.text.size())));
+                    splat<uint64_t>(key_of(load<uint64_t>(right.text.data() + depth),
+                                           right.text.size() - depth)));
       } else {
         return test(hn::Load(d, &left_keys[row]), hn::Load(d, &right_keys[row]));
       }

@@ -26,9 +26,13 @@ struct Range {
 
 /// Where in the order a range's rows may first differ.
 struct Place {
+  /// The depth before the level's nulls are set apart.
+  static constexpr size_t kAtNulls = SIZE_MAX;
+
   size_t level;
-  /// Unset before the level's nulls are set apart.
-  std::optional<size_t> depth = std::nullopt;
+  size_t depth = kAtNulls;
+
+  bool operator==(const Place&) const = default;
 };
 
 /// Calls `visit(first, end)` on each range of `words` that agree in `bits` leading bits, until it
@@ -57,7 +61,7 @@ class Sorter {
         return sort_by_comparing(range, place.level);
       }
       const SortLevel& level = job_.levels[place.level];
-      if (!place.depth) {
+      if (place.depth == Place::kAtNulls) {
         if (level.validity.data != nullptr) range = set_nulls_apart(range, level, nesting);
         if (range.count == 0 || range.start >= job_.out.size()) return;
         place = level.keys != nullptr ? Place{place.level, 0} : Place{place.level + 1};
@@ -108,18 +112,19 @@ class Sorter {
 
   [[nodiscard]] Place after_key(const Range& tied, Place place) const {
     const std::optional<size_t> depth =
-        job_.levels[place.level].keys->next_depth(rows_of(tied), *place.depth);
-    return {depth ? place.level : place.level + 1, depth};
+        job_.levels[place.level].keys->next_depth(rows_of(tied), place.depth);
+    return depth ? Place{place.level, *depth} : Place{place.level + 1};
   }
 
   void write_keys(SortRows rows, Place place, uint64_t* out) const {
     const SortLevel& level = job_.levels[place.level];
-    level.keys->write(rows, *place.depth, level.descending ? ~uint64_t{0} : 0, out);
+    level.keys->write(rows, place.depth, level.descending ? ~uint64_t{0} : 0, out);
   }
 
   /// Whether only their row numbers order the rows that tie in this key.
   [[nodiscard]] bool is_last_key(Place place) const {
-    return place.level + 1 == job_.levels.size() && job_.levels[place.level].keys->has_one_key();
+    return place.level + 1 == job_.levels.size() &&
+           job_.levels[place.level].keys->key_count() == place.depth + 1;
   }
 
   /// Moves the rows that may be among the `wanted` least to the front of `range.items`, and their
@@ -174,19 +179,29 @@ class Sorter {
     Place place;
   };
 
-  /// Packs the keys in `range.spare`. While they leave ties likely and have room, the next columns
+  /// Moves to the next key, if all rows have one there that is likely to tell them apart. The
+  /// middle words of a wide decimal only repeat its sign.
+  bool move_to_joinable(Place& place) const {
+    const size_t keys = job_.levels[place.level].keys->key_count();
+    if (keys == place.depth + 2) {
+      ++place.depth;
+      return true;
+    }
+    if (keys != place.depth + 1 || place.level + 1 == job_.levels.size()) return false;
+    const SortLevel& next = job_.levels[place.level + 1];
+    if (next.keys == nullptr || next.validity.data != nullptr) return false;
+    place = {place.level + 1, 0};
+    return true;
+  }
+
+  /// Packs the keys in `range.spare`. While they leave ties likely and have room, the next keys
   /// join them, which spares sorting each group of ties apart.
   Packed pack(Range& range, Place place, const KeySurvey& survey) const {
     pack_items(range.spare, survey, rows_of(range), 0, range.items);
     range.is_listed = true;
     Packed packed{survey.bits(), place};
     while (range.count <= kMostRowsToJoin && packed.bits < 2 * row_bits_ && !survey.never_rises) {
-      const size_t next = packed.place.level + 1;
-      if (next == job_.levels.size() || !job_.levels[next - 1].keys->has_one_key() ||
-          job_.levels[next].keys == nullptr || job_.levels[next].validity.data != nullptr) {
-        break;
-      }
-      packed.place = {next, 0};
+      if (!move_to_joinable(packed.place)) break;
       write_keys(rows_of(range), packed.place, range.spare);
       const KeySurvey more = survey_keys({range.spare, range.count});
       if (more.bits() > 0) pack_items(range.spare, more, rows_of(range), packed.bits, range.items);
@@ -204,7 +219,7 @@ class Sorter {
     }
     const Packed packed = pack(range, place, survey);
     const int item_bits = std::min(packed.bits, 64 - row_bits_);
-    const bool is_one_key = packed.place.level == place.level;
+    const bool is_one_key = packed.place == place;
     SortedItems sorted{range.items, item_bits};
     if (survey.never_rises) {
       // Reversed twice, ties keep their order.

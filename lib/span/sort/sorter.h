@@ -23,7 +23,8 @@ class SortKeys {
   /// Writes the key of each row at `depth`, XORed with `flip`. The first key is at depth 0.
   virtual void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const = 0;
 
-  [[nodiscard]] virtual bool has_one_key() const { return false; }
+  /// How many keys every value has, or 0 if that varies.
+  [[nodiscard]] virtual size_t key_count() const { return 0; }
 
   /// For rows whose keys are equal up to `depth`: where they may differ next, if anywhere.
   [[nodiscard]] virtual std::optional<size_t> next_depth(SortRows rows, size_t depth) const = 0;

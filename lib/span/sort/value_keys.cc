@@ -80,7 +80,7 @@ void ValueKeys::write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out)
 }
 
 std::optional<size_t> ValueKeys::next_depth(SortRows /*rows*/, size_t depth) const {
-  if ((depth + 1) * sizeof(uint64_t) >= width_of(type_)) return std::nullopt;
+  if (depth + 1 == key_count()) return std::nullopt;
   return depth + 1;
 }
 

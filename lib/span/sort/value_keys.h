@@ -18,7 +18,7 @@ class ValueKeys final : public SortKeys {
       : type_(type), values_(values), floats_(floats) {}
 
   void write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out) const override;
-  [[nodiscard]] bool has_one_key() const override { return width_of(type_) <= sizeof(uint64_t); }
+  [[nodiscard]] size_t key_count() const override { return (width_of(type_) + 7) / 8; }
   [[nodiscard]] std::optional<size_t> next_depth(SortRows rows, size_t depth) const override;
   [[nodiscard]] int compare(size_t left, size_t right) const override;
 
