@@ -182,5 +182,14 @@ TEST(Comparator, ACopyKeepsTheArraysAliveAndShared) {
   EXPECT_EQ(sign((*copy)(0, 1)), -1);
 }
 
+TARGET_TEST(Comparison, NullsInsideAStructAreValues) {
+  const Array left = must(make_struct({{"a", ints({1, 1, 1})}, {"b", ints({null, null, null})}}));
+  const Array right = must(
+      make_struct({{"a", ints({1, 1, 1})}, {"b", ints({null, 1, null})}}, {true, true, false}));
+  EXPECT_EQ(show(eq(left, right)), "boolean [true, false, null]");
+  EXPECT_EQ(show(lt(left, right)), "boolean [false, true, null]");
+  EXPECT_EQ(show(lt(left, right, {NestedNulls::kGreatest})), "boolean [false, false, null]");
+}
+
 }  // namespace
 }  // namespace lanewise::test

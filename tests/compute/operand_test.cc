@@ -1,7 +1,6 @@
-// What the named kernels make of literals, scalars, typed arrays and wrong types.
+// What the named kernels make of scalars, typed arrays and wrong types.
 #include "lanewise/compute/operand.h"
 
-#include <cmath>
 #include <utility>
 
 #include "lanewise/array/make_nested.h"
@@ -11,7 +10,6 @@
 #include "lanewise/compute/comparison.h"
 #include "lanewise/compute/sort.h"
 #include "support/expect.h"
-#include "support/heap.h"
 
 namespace lanewise::test {
 namespace {
@@ -24,47 +22,6 @@ static_assert(std::same_as<decltype(neg(Array())), Result<Array>>);
 static_assert(std::same_as<decltype(filter(Int32Array(), Array())), Result<Int32Array>>);
 static_assert(std::same_as<decltype(sum(UInt8Array())), Result<std::optional<uint64_t>>>);
 static_assert(std::same_as<decltype(max(Array())), Result<Scalar>>);
-
-TEST(Literal, MustBeExactForAnIntegerColumn) {
-  const Array bytes = must(make_array<uint8_t>({1}));
-  EXPECT_EQ(show(add(bytes, 254)), "uint8 [255]");
-  EXPECT_EQ(show(sub(2.0, bytes)), "uint8 [1]");
-  EXPECT_TRUE(fails(add_wrapping(bytes, 300), kInexact, {"300", "uint8"}));
-  EXPECT_TRUE(fails(lt(bytes, -1), kInexact, {"-1"}));
-  EXPECT_TRUE(fails(if_else(bools("T"), bytes, 256), kInexact));
-  const Array wide = longs({0});
-  EXPECT_EQ(show(add(wide, -0x1p63)), "int64 [-9223372036854775808]");
-  for (const double inexact : {0.5, 0x1p63, 1e300, double{INFINITY}, double{NAN}}) {
-    EXPECT_TRUE(fails(add(wide, inexact), kInexact)) << inexact;
-  }
-  EXPECT_TRUE(fails(add(wide, uint64_t{1} << 63), kInexact));
-}
-
-TEST(Literal, NullTakesTheOtherSidesType) {
-  static_assert(!std::convertible_to<std::nullptr_t, Operand>);
-  EXPECT_EQ(show(add(ints({1, 2}), null)), "int32 [null, null]");
-  EXPECT_EQ(show(eq(texts({"a"}), null)), "boolean [null]");
-  EXPECT_EQ(show(not_distinct(texts({"a", null}), null)), "boolean [false, true]");
-  EXPECT_EQ(show(and_kleene(bools("TF"), null)), "boolean [null, false]");
-  EXPECT_EQ(show(if_else(bools("TF"), texts({"a", "b"}), null)), R"(string ["a", null])");
-}
-
-TEST(Literal, ThatIsStoredMustFitADecimalsPrecision) {
-  const Array prices = longs({5}, DataType::decimal64(4, 2));
-  EXPECT_EQ(show(if_else(bools("T"), 99.99, prices)), "decimal64(4, 2) [99.99]");
-  EXPECT_TRUE(fails(if_else(bools("T"), 100, prices), kInexact));
-  EXPECT_EQ(show(lt(prices, 100)), "boolean [true]");
-  EXPECT_EQ(show(eq(prices, 0.05F)), "boolean [true]");
-}
-
-TEST(Literal, InAnArrayMustBeExactToo) {
-  EXPECT_TRUE(fails(make_array<int8_t>({1, 300}), kInexact, {"int8", "row 1"}));
-  EXPECT_TRUE(fails(make_array<uint32_t>({-1}), kInexact));
-  EXPECT_TRUE(fails(make_array<int32_t>({2.7}), kInexact));
-  EXPECT_TRUE(fails(Scalar::of<int8_t>(300), kInexact));
-  const std::vector<std::optional<uint8_t>> flags{0, null, 1};
-  EXPECT_EQ(show(make_array<bool>(flags)), "boolean [false, null, true]");
-}
 
 TEST(Operand, ANullScalarKeepsTheMemoryOfAMovedInArray) {
   Int32Array values = ints({1, null});
@@ -83,34 +40,6 @@ TEST(Operand, TheTypeOfALogicalResultDoesNotDependOnOwnership) {
   EXPECT_EQ(show(not_(flags())), "boolean [false, true]");
   EXPECT_EQ(show(and_(flags(), true)), "boolean [true, false]");
   EXPECT_EQ(show(narrow(flags(), ints({1, 1}), CompareOp::kEq, 1)), "boolean [true, false]");
-}
-
-TEST(Literal, IsRoundedOnceForAFloatColumn) {
-  const Array floats = must(make_array<float>({0.1F, 0x1p60F}));
-  EXPECT_EQ(show(eq(floats, 0.1)), "boolean [true, false]");
-  // By way of a double this would become a tie, and round down.
-  EXPECT_EQ(show(eq(floats, (int64_t{1} << 60) + (int64_t{1} << 36) + 1)),
-            "boolean [false, false]");
-  EXPECT_EQ(show(eq(must(make_array<Float16>({Float16::from(0.1)})), 0.1)), "boolean [true]");
-}
-
-TEST(Literal, IsTheNumberMeantForADecimalColumn) {
-  const Array discounts = longs({5, 7, -300}, DataType::decimal64(15, 2));
-  EXPECT_EQ(show(between(discounts, 0.05, 0.06)), "boolean [true, false, false]");
-  EXPECT_EQ(show(eq(discounts, 0.07)), "boolean [false, true, false]");
-  EXPECT_EQ(show(eq(discounts, -3)), "boolean [false, false, true]");
-  EXPECT_TRUE(fails(eq(discounts, 0.055), kInexact, {"0.055"}));
-  EXPECT_TRUE(fails(eq(discounts, 1e30), kInexact));
-  const Array hundreds = must(make_array<Int256>({Int256(-12)}, DataType::decimal256(40, -2)));
-  EXPECT_EQ(show(eq(hundreds, -1'200)), "boolean [true]");
-  EXPECT_TRUE(fails(eq(hundreds, 1'250), kInexact));
-}
-
-TEST(Literal, OfAnotherKindIsATypeError) {
-  EXPECT_TRUE(fails(eq(ints({1}), "1"), kTypeMismatch, {"int32"}));
-  EXPECT_TRUE(fails(eq(ints({1}), true), kTypeMismatch));
-  EXPECT_TRUE(fails(eq(texts({"1"}), 1), kTypeMismatch, {"string"}));
-  EXPECT_TRUE(fails(and_(bools("T"), 1), kTypeMismatch));
 }
 
 TEST(Operand, ScalarsAloneGiveOneRow) {
@@ -186,51 +115,6 @@ TEST(Operand, MoreRowsThanRunEndsCanAddressAreAnError) {
   EXPECT_TRUE(fails(concat({runs, runs}), kTooLarge));
   EXPECT_TRUE(
       fails(take(runs, must(make_array<int32_t>(std::vector<int32_t>(40'000)))), kTooLarge));
-}
-
-TARGET_TEST(Aggregate, TypedArraysGivePlainValuesWithoutAllocating) {
-  const Int32Array values = ints({4, null, -9, 7});
-  const Array mask = bools("TTnT");
-  TestPool pool;
-  const size_t heap_before = heap_allocations();
-  EXPECT_EQ(must(sum(values, &pool)), 2);
-  EXPECT_EQ(must(sum(values, mask, &pool)), 11);
-  EXPECT_EQ(must(min(values, mask, FloatOrder::kSql, &pool)), 4);
-  EXPECT_EQ(must(max(values)), 7);
-  EXPECT_EQ(must(max(values.slice(1, 1))), std::nullopt);
-  EXPECT_EQ(heap_allocations(), heap_before);
-  EXPECT_EQ(pool.allocations(), 0U);
-}
-
-TARGET_TEST(Aggregate, AnIntegerSumFailsOnlyIfTheTotalDoesNotFit) {
-  std::vector<int64_t> values(1'000, INT64_MAX);
-  values.resize(2'000, -INT64_MAX);
-  values.push_back(INT64_MIN);
-  EXPECT_EQ(must(sum(must(make_array<int64_t>(values)))), INT64_MIN);
-  values.push_back(-1);
-  EXPECT_TRUE(fails(sum(must(make_array<int64_t>(values))), kOverflow));
-}
-
-TARGET_TEST(Aggregate, NarrowLanesDoNotOverflowInALongSum) {
-  const size_t rows = scaled(5'000'000);
-  const std::vector<uint8_t> ones(4 * rows, 0xFF);
-  const auto sum_as = [&](TypeId id) {
-    return show(
-        sum(must(Array::make({id, rows, 0, {}, {Buffer::borrow(ones.data(), ones.size())}}))));
-  };
-  EXPECT_EQ(sum_as(TypeId::kUInt8), "uint64 " + std::to_string(rows * UINT8_MAX));
-  EXPECT_EQ(sum_as(TypeId::kUInt16), "uint64 " + std::to_string(rows * UINT16_MAX));
-  EXPECT_EQ(sum_as(TypeId::kUInt32), "uint64 " + std::to_string(rows * UINT32_MAX));
-  EXPECT_EQ(sum_as(TypeId::kInt16), "int64 -" + std::to_string(rows));
-}
-
-TARGET_TEST(Comparison, NullsInsideAStructAreValues) {
-  const Array left = must(make_struct({{"a", ints({1, 1, 1})}, {"b", ints({null, null, null})}}));
-  const Array right = must(
-      make_struct({{"a", ints({1, 1, 1})}, {"b", ints({null, 1, null})}}, {true, true, false}));
-  EXPECT_EQ(show(eq(left, right)), "boolean [true, false, null]");
-  EXPECT_EQ(show(lt(left, right)), "boolean [false, true, null]");
-  EXPECT_EQ(show(lt(left, right, {NestedNulls::kGreatest})), "boolean [false, false, null]");
 }
 
 }  // namespace

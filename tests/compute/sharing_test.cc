@@ -91,12 +91,5 @@ TEST(LargeChild, ASparseMaskLooksUpOnlyItsOwnKeys) {
             "uint32 [5, 130]");
 }
 
-TEST(TopK, OfStringsThatSplitOffOneRowAtATime) {
-  std::vector<std::string> rows;
-  for (size_t size = 600; size > 0; --size) rows.push_back(std::string(size, 'a') + 'b');
-  EXPECT_EQ(show(sort_to_indices(must(make_array<std::string_view>(rows)), {}, 2)),
-            "uint32 [0, 1]");
-}
-
 }  // namespace
 }  // namespace lanewise::test

@@ -1,5 +1,6 @@
 // Quotients come from estimates, which are most likely to be off beside an exact multiple.
 #include <bit>
+#include <cfenv>
 #include <vector>
 
 #include "lanewise/span/arithmetic.h"
@@ -47,6 +48,15 @@ TARGET_TEST(Division, IsExactBesideMultiples) {
   check_beside_multiples<uint32_t>();
   check_beside_multiples<int64_t>();
   check_beside_multiples<uint64_t>();
+}
+
+TARGET_TEST(Division, OfIntegersNeverDividesAFloatByZero) {
+  const std::vector<int64_t> dividends{6, 7, 8};
+  const std::vector<int64_t> divisors{1, 0, 3};
+  std::vector<int64_t> out(3);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  ASSERT_TRUE(span::div(dividends, divisors, out, bitmap("101").bits()));
+  EXPECT_EQ(std::fetestexcept(FE_DIVBYZERO | FE_INVALID), 0);
 }
 
 }  // namespace

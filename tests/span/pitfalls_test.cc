@@ -66,18 +66,11 @@ TARGET_TEST(SpanPitfall, FilteringBitsWithAndWithoutPext) {
   EXPECT_EQ(to_string(out), "1101");
 }
 
-TARGET_TEST(SpanPitfall, NoPextBeforeZen3) {
+TEST(SpanPitfall, NoPextBeforeZen3) {
   EXPECT_TRUE(detail::microcodes_pext("AuthenticAMD", 0x17));
   EXPECT_TRUE(detail::microcodes_pext("HygonGenuine", 0x18));
   EXPECT_FALSE(detail::microcodes_pext("AuthenticAMD", 0x19));
   EXPECT_FALSE(detail::microcodes_pext("GenuineIntel", 6));
-
-  // As such a CPU runs the targets that have the instruction.
-  const uint8_t validity = 0xB6;
-  const uint8_t mask = 0xF0;
-  Bitmap out = bitmap("0010");
-  detail::filter_bits({&validity, 0, 8}, {&mask, 0, 8}, out.mutable_bits(), false);
-  EXPECT_EQ(to_string(out), "1101");
 }
 
 TARGET_TEST(SpanPitfall, VectorTails) {

@@ -139,7 +139,8 @@ bool has_keys_to_strings(const Side& side) {
   return !side.is_scalar && has_keys(side) && side->children()[0].type().layout() == Layout::kBytes;
 }
 
-void few_keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison) {
+[[gnu::flatten]] void few_keys_against_keys(span::MutableBitSpan mask,
+                                            const Comparison& comparison) {
   const Array& left = *comparison.left.array;
   const Array& right = *comparison.right.array;
   narrow_each_row(mask, [a = offset_bytes<int32_t>(left.children()[0]),

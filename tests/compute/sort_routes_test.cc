@@ -1,0 +1,110 @@
+// Inputs that take each of the sorter's routes, against a plain sort with the row as the last key.
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "lanewise/compute/sort.h"
+#include "support/expect.h"
+#include "support/random.h"
+
+namespace lanewise::test {
+namespace {
+
+using Keys = std::vector<uint64_t>;
+
+template <class Draw>
+Keys keys_of(size_t count, Draw draw) {
+  Keys keys(count);
+  std::ranges::generate(keys, draw);
+  return keys;
+}
+
+void expect_sorted(const Keys& first, const Keys& second = {}, size_t limit = SIZE_MAX) {
+  std::vector<uint32_t> expected(std::min(limit, first.size()));
+
+  const auto key = [&](uint32_t row) {
+    return std::tuple(first[row], second.empty() ? 0 : second[row], row);
+  };
+  std::vector<uint32_t> rows(first.size());
+  std::iota(rows.begin(), rows.end(), 0U);
+  std::ranges::partial_sort_copy(rows, expected, {}, key, key);
+  std::vector<SortColumn> columns{{must(make_array<uint64_t>(first))}};
+  if (!second.empty()) columns.push_back({must(make_array<uint64_t>(second))});
+  for_each_target([&] {
+    ASSERT_TRUE(std::ranges::equal(must(lexsort_to_indices(columns, limit)).values(), expected))
+        << first.size() << " rows";
+  });
+}
+
+TEST(SortRoutes, CountsBesideEachPowerOfTwo) {
+  Random random(1);
+  for (size_t power = 64; power <= (is_scaled_down() ? 2'048 : 16'384); power *= 2) {
+    for (const size_t count : {power - 1, power, power + 1, power + power / 2 + 3}) {
+      // The greatest key is what the network pads with.
+      expect_sorted(keys_of(count, [&] { return random.one_in(50) ? UINT64_MAX : random.next(); }));
+    }
+  }
+}
+
+TEST(SortRoutes, LongKeysWithFewValuesOrOneTooMany) {
+  Random random(2);
+  for (const size_t distinct : {2, 1'024, 1'025}) {
+    // In pairs that differ only in the bit that an item drops.
+    Keys values = keys_of(distinct, [&] { return random.next(); });
+    for (size_t i = 3; i < distinct; i += 2) values[i] = values[i - 1] ^ 1;
+    size_t row = 0;
+    expect_sorted(keys_of(17'000, [&] {
+      return ++row > 17'000 - distinct ? values[row % distinct]
+                                       : values[random.below(distinct - 1)];
+    }));
+    expect_sorted(keys_of(3'000, [&] { return random.pick(values); }));
+  }
+}
+
+TEST(SortRoutes, FallingKeysWithDuplicates) {
+  Random random(3);
+  for (const uint64_t step : {uint64_t{1}, uint64_t{1} << 54}) {
+    uint64_t key = UINT64_MAX;
+    const Keys falling = keys_of(500, [&] { return key -= random.pick<uint64_t>({0, 1, step}); });
+    expect_sorted(falling);
+    expect_sorted(falling, keys_of(500, [&] { return random.below(3); }));
+  }
+}
+
+TEST(SortRoutes, TwoColumnsOfEachWidthInOneItem) {
+  Random random(4);
+  for (const int first_bits : {1, 7, 17, 18}) {
+    for (const int second_bits : {0, 1, 37, 38, 48, 54, 55, 64}) {
+      // Half of the second keys differ from another only in their lowest bits.
+      const auto draw = [&](int bits) { return bits == 0 ? 0 : random.next() >> (64 - bits); };
+      Keys first = keys_of(300, [&] { return draw(first_bits) & ~uint64_t{0xFFF0}; });
+      const Keys second = keys_of(
+          300, [&] { return draw(random.one_in(2) ? second_bits : std::min(second_bits, 2)); });
+      expect_sorted(first, second);
+      std::ranges::sort(first);
+      expect_sorted(first, second);
+    }
+  }
+}
+
+// Row numbers this wide leave no room for the whole of a key that is short enough to be joined.
+TEST(SortRoutes, TheTopOfMillionsOfRowsByTwoColumns) {
+  if (is_scaled_down()) GTEST_SKIP() << "too slow at this scale";
+  Random random(5);
+  constexpr size_t kRows = 2'200'000;
+  const Keys first = keys_of(
+      kRows, [&] { return random.one_in(10'000) ? random.below(4) : (uint64_t{1} << 42) + 1; });
+  expect_sorted(first, keys_of(kRows, [&] { return random.below(1'000); }), 400);
+}
+
+TEST(SortRoutes, TheTopOfStringsThatSplitOffOneRowAtATime) {
+  std::vector<std::string> rows;
+  for (size_t size = 600; size > 0; --size) rows.push_back(std::string(size, 'a') + 'b');
+  EXPECT_EQ(show(sort_to_indices(must(make_array<std::string_view>(rows)), {}, 2)),
+            "uint32 [0, 1]");
+}
+
+}  // namespace
+}  // namespace lanewise::test
