@@ -9,12 +9,6 @@
 
 namespace lanewise::detail {
 
-Status check_mask_length(size_t mask_length, size_t length) {
-  if (mask_length == length) return {};
-  return failure(ErrorCode::kLengthMismatch, "the mask has ", mask_length,
-                 " rows, but the values have ", length);
-}
-
 Result<Bitmap> true_bits(const Array& mask, size_t length, MemoryPool* pool) {
   LANEWISE_TRY(check_mask(mask, length));
   if (!mask.has_validity()) return Bitmap(Unchecked(), mask.data().values, mask.offset(), length);

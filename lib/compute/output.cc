@@ -10,6 +10,12 @@ Failure lengths_differ(size_t left, size_t right) {
   return failure(ErrorCode::kLengthMismatch, "lengths differ: ", left, " and ", right);
 }
 
+Status check_mask_length(size_t mask_length, size_t length) {
+  if (mask_length == length) return {};
+  return failure(ErrorCode::kLengthMismatch, "the mask has ", mask_length,
+                 " rows, but the values have ", length);
+}
+
 Failure is_shared() {
   return fail(ErrorCode::kShared,
               "cannot work in place: the values have another holder, or are not from a pool");

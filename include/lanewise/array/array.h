@@ -91,7 +91,7 @@ class Array {
   [[gnu::flatten]] LANEWISE_INLINE ~Array() = default;
 
   /// An array over existing buffers, after checking all of them. Copies only a buffer that is not
-  /// aligned for its values. Fails with `kInvalid`, naming the cause.
+  /// aligned for its values. Fails with `kInvalid`, naming the cause, or with `kOutOfMemory`.
   static Result<Array> make(ArrayParts parts, MemoryPool* pool = nullptr);
 
   [[nodiscard]] const DataType& type() const { return data_.type; }
@@ -104,7 +104,8 @@ class Array {
   /// Counts on each call, so no kernel pays for it and it is never stale.
   [[nodiscard]] size_t null_count() const;
   /// A bit for each row that is not logically null, or a default `Bitmap` if none can be. It
-  /// allocates only for types whose nulls are not all in `validity()`.
+  /// allocates only for types whose nulls are not all in `validity()`, and may then fail with
+  /// `kOutOfMemory`.
   [[nodiscard]] Result<Bitmap> logical_validity(MemoryPool* pool = nullptr) const;
 
   /// The stored validity, from this array's first row. A default `Bitmap` if there is none.

@@ -24,7 +24,7 @@ class Scalar {
     return Result<Scalar>(tl::in_place, detail::Unchecked(), std::move(*array));
   }
 
-  /// A null of any type.
+  /// A null of any type. Fails with `kInvalid` for an impossible type, or with `kOutOfMemory`.
   static Result<Scalar> null_of(const DataType& type, MemoryPool* pool = nullptr);
 
   /// One row of `array`, whose buffers it shares. Fails with `kIndexOutOfRange`.

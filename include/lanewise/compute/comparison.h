@@ -34,20 +34,20 @@ inline constexpr detail::ComparisonKernel<CompareOp::kLtEq> lt_eq;
 inline constexpr detail::ComparisonKernel<CompareOp::kGt> gt;
 inline constexpr detail::ComparisonKernel<CompareOp::kGtEq> gt_eq;
 
-/// `low <= values && values <= high`, null where any of the three is null.
+/// `low <= values && values <= high`, null where any of the three is null. Allocates as `compare`
+/// does.
 Result<BooleanArray> between(const Array& values, const Operand& low, const Operand& high,
                              CompareOptions options = {}, MemoryPool* pool = nullptr);
 
-/// `neq` and `eq` with null as a value, equal to itself. The result has no nulls.
+/// `neq` and `eq` with null as a value, equal to itself. The result is new memory, with no nulls.
 Result<BooleanArray> distinct(const Operand& left, const Operand& right,
                               CompareOptions options = {}, MemoryPool* pool = nullptr);
 Result<BooleanArray> not_distinct(const Operand& left, const Operand& right,
                                   CompareOptions options = {}, MemoryPool* pool = nullptr);
 
 /// `mask AND (left op right)` as a WHERE clause has it: a null counts as false, so the result has
-/// none. Words of the mask that are zero cost no read of the columns; of
-/// a dictionary's keys, only once fewer than a sixteenth of the rows are set. A moved-in mask is
-/// reused.
+/// none. Words of the mask that are zero cost no read of the columns; of a dictionary's keys, only
+/// once fewer than a sixteenth of the rows are set. A moved-in mask is reused.
 Result<BooleanArray> narrow(const Operand& mask, const Operand& left, CompareOp op,
                             const Operand& right, CompareOptions options = {},
                             MemoryPool* pool = nullptr);

@@ -1,4 +1,5 @@
-// Where an element-wise kernel writes: over an array that it was handed, or into new memory.
+// What an element-wise kernel checks, and where it writes: over an array that it was handed, or
+// into new memory.
 #pragma once
 
 #include <array>

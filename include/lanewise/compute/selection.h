@@ -33,6 +33,7 @@ class PreparedMask {
   UInt32Array indices_;
 };
 
+/// A null in `mask` drops its row. Allocates the list of rows, and the bits if there are nulls.
 Result<PreparedMask> prepare_mask(const Array& mask, MemoryPool* pool = nullptr);
 
 namespace detail {
@@ -54,7 +55,7 @@ Result<detail::ResultArray<Values>> filter(Values&& values, const Mask& mask,
 }
 
 /// `values[indices[i]]`, for indices of any integer type; a null index gives a null. Fails with
-/// `kIndexOutOfRange` at the first that is out of bounds and not under a null.
+/// `kIndexOutOfRange` at the first that is out of bounds and not under a null. Allocates.
 template <AnyArray Values>
 Result<Values> take(const Values& values, const Array& indices, MemoryPool* pool = nullptr) {
   return detail::typed<Values>(detail::take(values, indices, pool));
@@ -71,7 +72,8 @@ Result<detail::ResultArray<IfTrue, Otherwise>> if_else(const Array& condition, I
       condition, std::forward<IfTrue>(if_true), std::forward<Otherwise>(otherwise), pool));
 }
 
-/// `values` with a null wherever `mask` is true. It shares the values, except of unions and runs.
+/// `values` with a null wherever `mask` is true; a null in the mask changes nothing. It shares the
+/// values, except of unions and runs, and reuses the validity of an array that is moved in.
 template <AnyArray Values>
 Result<detail::ResultArray<Values>> nullif(Values&& values, const Array& mask,
                                            MemoryPool* pool = nullptr) {
@@ -87,7 +89,7 @@ inline Result<Array> concat(std::initializer_list<Array> arrays, MemoryPool* poo
   return concat(std::span(arrays), pool);
 }
 
-/// The rows where `mask` is true, ascending.
+/// The rows where `mask` is true and not null, ascending. Allocates.
 Result<UInt32Array> mask_to_indices(const Array& mask, MemoryPool* pool = nullptr);
 
 /// A mask of `length` rows that is true at the indices, whose nulls are ignored. Fails with

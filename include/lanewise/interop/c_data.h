@@ -19,7 +19,8 @@ enum class Validation : uint8_t {
 
 /// Takes over both structs, also when it fails, and releases each exactly once: the schema now, and
 /// the array when nothing uses its memory any more. That memory is never written. Names, flags and
-/// metadata are kept: see `Array::field`. Fails with `kInvalid`, naming the field and the cause.
+/// metadata are kept: see `Array::field`. Fails with `kInvalid`, naming the field and the cause, or
+/// with `kOutOfMemory`.
 Result<Array> import_array(ArrowArray* array, ArrowSchema* schema,
                            Validation validation = Validation::kFull, MemoryPool* pool = nullptr);
 

@@ -1,6 +1,6 @@
 // The caller's closure over the 64-bit words of bitmaps, at any bit offsets. The closure must treat
 // each bit alone. Bits outside the output keep their value. These kernels fail only with
-// `kLengthMismatch`.
+// `kLengthMismatch`, and know no nulls.
 #pragma once
 
 #include <concepts>

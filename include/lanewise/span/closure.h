@@ -1,5 +1,5 @@
 // The caller's closure over fixed-width values, at the full width of the active target.
-// These kernels fail only with `kLengthMismatch`.
+// These kernels fail only with `kLengthMismatch`, and know no nulls: the closure sees every slot.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // Comparisons of fixed-width values, into bits. Bits outside the output keep their value. These
-// kernels fail only with `kLengthMismatch`.
+// kernels fail only with `kLengthMismatch`, and know no nulls: AND the validity in with `and_`.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Choosing fixed-width values and bits. These kernels fail with `kLengthMismatch`.
+// Choosing fixed-width values and bits. These kernels fail with `kLengthMismatch`. They know no
+// nulls: select a validity with the kernels for bits.
 #pragma once
 
 #include <cstddef>

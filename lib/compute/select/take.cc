@@ -6,6 +6,7 @@
 #include "compute/select/gather.h"
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/boolean.h"
+#include "lanewise/span/convert.h"
 
 namespace lanewise {
 
@@ -46,11 +47,10 @@ Result<UInt32Array> mask_to_indices(const Array& mask, MemoryPool* pool) {
 
 Result<BooleanArray> indices_to_mask(const Array& indices, size_t length, MemoryPool* pool) {
   LANEWISE_LET(rows, detail::checked_indices(indices, length, pool));
-  LANEWISE_LET(bits, Bitmap::filled(length, false, pool));
-  const span::MutableBitSpan out = bits.mutable_bits();
-  for (size_t i = 0; i < rows.length(); ++i) {
-    if (const std::optional<uint32_t> row = rows[i]) out.set(*row, true);
-  }
+  LANEWISE_LET(valid_rows,
+               rows.has_validity() ? filter(rows, BooleanArray(rows.validity()), pool) : rows);
+  LANEWISE_LET(bits, detail::allocate_bitmap(length, pool));
+  (void)span::indices_to_bits(valid_rows.values(), bits.mutable_bits());
   return BooleanArray(std::move(bits));
 }
 
