@@ -15,8 +15,8 @@ struct NullableOutput {
   size_t first = 0;
 };
 
-inline const span::MutableBitSpan& values_of(const span::MutableBitSpan& out) { return out; }
-inline const span::MutableBitSpan& values_of(const NullableOutput& out) { return out.values; }
+inline span::MutableBitSpan values_of(const span::MutableBitSpan& out) { return out; }
+inline span::MutableBitSpan values_of(const NullableOutput& out) { return out.values; }
 
 /// The OR of a view's offsets.
 inline size_t offsets_of(const span::BitSpan& bits) { return bits.offset; }

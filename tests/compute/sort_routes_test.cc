@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "lanewise/compute/equality.h"
 #include "lanewise/compute/sort.h"
 #include "support/expect.h"
 #include "support/random.h"
@@ -86,6 +87,27 @@ TEST(SortRoutes, TwoColumnsOfEachWidthInOneItem) {
       std::ranges::sort(first);
       expect_sorted(first, second);
     }
+  }
+}
+
+TARGET_TEST(SortRoutes, WideDecimalsAroundTheLimitsOf64Bits) {
+  constexpr uint64_t kOnes = UINT64_MAX;
+  constexpr uint64_t kSign = uint64_t{1} << 63;
+  const std::vector<Int256> ascending{Int256({5, 0, 0, kSign}),
+                                      Int256({5, kOnes, 0, kOnes}),
+                                      Int256({kSign - 1, kOnes, kOnes, kOnes}),
+                                      INT64_MIN,
+                                      -1,
+                                      0,
+                                      INT64_MAX,
+                                      Int256({kSign, 0, 0, 0}),
+                                      Int256({5, 1, 0, 0}),
+                                      Int256({5, 0, 1, 0}),
+                                      Int256({kOnes, kOnes, kOnes, 0})};
+  for (size_t first = 0; first < ascending.size(); ++first) {
+    std::vector<Int256> rotated = ascending;
+    std::rotate(rotated.begin(), rotated.begin() + static_cast<ptrdiff_t>(first), rotated.end());
+    EXPECT_EQ(must(sort(must(make_array<Int256>(rotated)))), must(make_array<Int256>(ascending)));
   }
 }
 

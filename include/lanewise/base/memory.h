@@ -18,13 +18,13 @@ LANEWISE_INLINE uint8_t* bytes_of(void* data) { return static_cast<uint8_t*>(dat
 template <class T>
 LANEWISE_INLINE T load(const void* data, size_t index = 0) {
   T value;
-  std::memcpy(&value, bytes_of(data) + index * sizeof(T), sizeof(T));
+  std::memcpy(static_cast<void*>(&value), bytes_of(data) + index * sizeof(T), sizeof(T));
   return value;
 }
 
 template <class T>
 LANEWISE_INLINE void store(void* data, size_t index, T value) {
-  std::memcpy(bytes_of(data) + index * sizeof(T), &value, sizeof(T));
+  std::memcpy(bytes_of(data) + index * sizeof(T), static_cast<const void*>(&value), sizeof(T));
 }
 
 /// `std::exchange(field, 0)`, in a way that keeps compilers from merging the loads of neighbouring

@@ -179,22 +179,18 @@ class Sorter {
     Place place;
   };
 
-  /// Moves to the next key, if all rows have one there that is likely to tell them apart. The
-  /// middle words of a wide decimal only repeat its sign.
+  /// Moves from a level's last key to the next level's first, if every row has one there.
   bool move_to_joinable(Place& place) const {
-    const size_t keys = job_.levels[place.level].keys->key_count();
-    if (keys == place.depth + 2) {
-      ++place.depth;
-      return true;
-    }
-    if (keys != place.depth + 1 || place.level + 1 == job_.levels.size()) return false;
+    if (job_.levels[place.level].keys->key_count() != place.depth + 1 ||
+        place.level + 1 == job_.levels.size())
+      return false;
     const SortLevel& next = job_.levels[place.level + 1];
     if (next.keys == nullptr || next.validity.data != nullptr) return false;
     place = {place.level + 1, 0};
     return true;
   }
 
-  /// Packs the keys in `range.spare`. While they leave ties likely and have room, the next keys
+  /// Packs the keys in `range.spare`. While they leave ties likely and have room, the next columns
   /// join them, which spares sorting each group of ties apart.
   Packed pack(Range& range, Place place, const KeySurvey& survey) const {
     pack_items(range.spare, survey, rows_of(range), 0, range.items);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstring>
 
 #include "span/blocks.h"
@@ -16,6 +17,24 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
+template <class T>
+constexpr bool kIsWideDecimal = std::same_as<T, Int128> || std::same_as<T, Int256>;
+
+/// A wide decimal clamped to 64 bits, from its keys. All but the first have their sign bit flipped.
+template <class... Rest>
+HWY_INLINE Vec<int64_t> clamped(Vec<int64_t> highest, Rest... rest) {
+  Vec<int64_t> lowest = highest;
+  ((lowest = hn::Xor(rest, sign_bit<int64_t>())), ...);
+  const Vec<int64_t> sign = hn::BroadcastSignBit(lowest);
+  Vec<int64_t> beyond = hn::Xor(highest, sign);
+  size_t index = 0;
+  ((beyond = ++index < sizeof...(rest) ? hn::Or(beyond, hn::Xor3(rest, sign_bit<int64_t>(), sign))
+                                       : beyond),
+   ...);
+  const Vec<int64_t> limit = hn::Xor(hn::BroadcastSignBit(highest), splat<int64_t>(INT64_MAX));
+  return hn::IfThenElse(hn::Eq(beyond, splat<int64_t>(0)), lowest, limit);
+}
+
 /// Writes key `depth` of each value in whole blocks.
 template <FixedWidth T, FloatOrder kFloats>
 void write_keys(const uint8_t* values, size_t count, size_t depth, uint64_t flip, uint64_t* out) {
@@ -27,7 +46,10 @@ void write_keys(const uint8_t* values, size_t count, size_t depth, uint64_t flip
     for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
       with_order_keys<T, kFloats>(values + (first + lane) * sizeof(T),
                                   [&](Key<T> key, auto... rest) LANEWISE_LAMBDA {
-                                    [[maybe_unused]] size_t index = 0;
+                                    [[maybe_unused]] size_t index = kIsWideDecimal<T> ? 1 : 0;
+                                    if constexpr (kIsWideDecimal<T>) {
+                                      if (depth == 0) key = clamped(key, rest...);
+                                    }
                                     ((key = ++index == depth ? rest : key), ...);
                                     if constexpr (sizeof(T) >= 8) {
                                       store_vector(d, hn::Xor(key, to_unsigned), out, first + lane);
@@ -79,9 +101,16 @@ void ValueKeys::write(SortRows rows, size_t depth, uint64_t flip, uint64_t* out)
   });
 }
 
-std::optional<size_t> ValueKeys::next_depth(SortRows /*rows*/, size_t depth) const {
-  if (depth + 1 == key_count()) return std::nullopt;
-  return depth + 1;
+std::optional<size_t> ValueKeys::next_depth(SortRows rows, size_t depth) const {
+  const size_t words = (width_of(type_) + 7) / 8;
+  if (!is_wide_decimal()) return depth + 1 < words ? std::optional(depth + 1) : std::nullopt;
+  if (depth > 0) return depth < words ? std::optional(depth + 1) : std::nullopt;
+  // Only at a limit may the clamped values of unequal decimals be equal.
+  const auto lowest = load<int64_t>(values_, rows[0] * words);
+  bool is_at_limit = lowest == INT64_MIN || lowest == INT64_MAX;
+  for (size_t i = 1; i < words; ++i)
+    is_at_limit |= load<int64_t>(values_, rows[0] * words + i) != lowest >> 63;
+  return is_at_limit ? std::optional<size_t>(1) : std::nullopt;
 }
 
 int ValueKeys::compare(size_t left, size_t right) const {
