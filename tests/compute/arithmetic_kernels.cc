@@ -162,9 +162,9 @@ const std::vector<Kernel> kKernels{
 // clang-format on
 const Registered kRegistered("Arithmetic", kNoDigest, kKernels);
 
-const Kernel& kernel_named(const std::string& name) {
+const Kernel& kernel_named(std::string_view name) {
   const auto found = std::ranges::find(kKernels, name, &Kernel::name);
-  if (found == kKernels.end()) throw std::runtime_error(name + " has no reference");
+  if (found == kKernels.end()) throw std::runtime_error(std::string(name) + " has no reference");
   return *found;
 }
 
