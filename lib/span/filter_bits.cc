@@ -72,7 +72,9 @@ HWY_INLINE size_t count_of(uint64_t word) { return static_cast<size_t>(std::popc
 template <bool kPext, size_t kWords, class Reader>
 HWY_INLINE size_t append_groups(Reader bits, Reader mask, size_t first, size_t end,
                                 BitAppender& out) {
-  for (; first + kWords <= end; first += kWords) {
+  const size_t last = end - (end - first) % kWords;
+  HWY_UNROLL(2)
+  for (; first < last; first += kWords) {
     uint64_t packed = 0;
     size_t count = 0;
     HWY_UNROLL(4)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -11,6 +11,7 @@
 #include "array/rows.h"
 #include "base/holds.h"
 #include "base/value_order.h"
+#include "lanewise/span/words.h"
 
 namespace lanewise::detail {
 
@@ -24,15 +25,21 @@ LANEWISE_INLINE int compare_heads(const Bytes& left, size_t left_row, const Byte
         __builtin_bswap32(load<uint32_t>(left.views[left_row].bytes.data())),
         __builtin_bswap32(load<uint32_t>(right.views[right_row].bytes.data())));
   } else {
-    const auto [a, a_room] = locate(left, left_row);
-    const auto [b, b_room] = locate(right, right_row);
+    // Not const, or GCC keeps them in memory.
+    auto [a, a_room] = locate(left, left_row);
+    auto [b, b_room] = locate(right, right_row);
     if (a_room < 8 || b_room < 8) [[unlikely]] {
       return 0;
     }
-    const auto x = load<uint64_t>(a.data());
-    const auto y = load<uint64_t>(b.data());
-    if (x == y || static_cast<size_t>(std::countr_zero(x ^ y)) / 8 >= std::min(a.size(), b.size()))
-        [[unlikely]] {
+    static constexpr auto kLeading = [] {
+      std::array<uint64_t, 9> masks{};
+      for (size_t count = 0; count < masks.size(); ++count) masks[count] = low_bits(8 * count);
+      return masks;
+    }();
+    const uint64_t shared = kLeading[std::min({a.size(), b.size(), sizeof(uint64_t)})];
+    const uint64_t x = load<uint64_t>(a.data()) & shared;
+    const uint64_t y = load<uint64_t>(b.data()) & shared;
+    if (x == y) [[unlikely]] {
       return 0;
     }
     return -static_cast<int>(__builtin_bswap64(x) < __builtin_bswap64(y)) | 1;

@@ -47,7 +47,7 @@ struct OffsetBytes {
 
   std::string_view operator[](size_t row) const { return {data + offsets[row], size_of(row)}; }
   [[nodiscard]] size_t size_of(size_t row) const {
-    return static_cast<size_t>(offsets[row + 1] - offsets[row]);
+    return static_cast<size_t>(offsets[row + 1]) - static_cast<size_t>(offsets[row]);
   }
   [[nodiscard]] OffsetBytes from(size_t row) const { return {offsets + row, data, end}; }
 };
@@ -103,7 +103,8 @@ struct ItemBytes {
     return {data + static_cast<size_t>(offsets[row]) * items.width, size_of(row)};
   }
   [[nodiscard]] size_t size_of(size_t row) const {
-    return static_cast<size_t>(offsets[row + 1] - offsets[row]) * items.width;
+    return (static_cast<size_t>(offsets[row + 1]) - static_cast<size_t>(offsets[row])) *
+           items.width;
   }
   [[nodiscard]] ItemBytes from(size_t row) const { return {offsets + row, data, end, items}; }
 };

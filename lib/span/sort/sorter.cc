@@ -193,12 +193,13 @@ class Sorter {
   /// Packs the keys in `range.spare`. While they leave ties likely and have room, the next columns
   /// join them, which spares sorting each group of ties apart.
   Packed pack(Range& range, Place place, const KeySurvey& survey) const {
-    pack_items(range.spare, survey, rows_of(range), 0, range.items);
+    const SortRows rows = rows_of(range);
+    pack_items(range.spare, survey, rows, 0, range.items);
     range.is_listed = true;
     Packed packed{survey.bits(), place};
     while (range.count <= kMostRowsToJoin && packed.bits < 2 * row_bits_ && !survey.never_rises) {
       if (!move_to_joinable(packed.place)) break;
-      write_keys(rows_of(range), packed.place, range.spare);
+      write_keys(rows, packed.place, range.spare);
       const KeySurvey more = survey_keys({range.spare, range.count});
       if (more.bits() > 0) pack_items(range.spare, more, rows_of(range), packed.bits, range.items);
       packed.bits += more.bits();
