@@ -88,6 +88,7 @@ sources = files(
   'compute/compare/narrow_bytes.cc',
   'compute/compare/narrow_encoded.cc',
   'compute/compare/predicate.cc',
+  'compute/indices.cc',
   'compute/literal.cc',
   'compute/mask.cc',
   'compute/order/comparator.cc',

@@ -60,11 +60,13 @@ LANEWISE_INLINE Status allocate_into(Bitmap& bitmap, size_t length, MemoryPool* 
   return {};
 }
 
-/// Gives an empty array of booleans or fixed-width values `length` unwritten rows.
+/// Gives an empty array of booleans, fixed-width values or fixed-size binaries `length` unwritten
+/// rows.
 LANEWISE_INLINE Status allocate_values(ArrayData& data, size_t length, MemoryPool* pool) {
   const bool is_boolean = data.type.id() == TypeId::kBoolean;
-  const size_t bytes = is_boolean ? span::bytes_for(length)
-                                  : saturating_product(length, width_of(data.type.value_type()));
+  const ValueType type = data.type.value_type();
+  const size_t width = type != ValueType::kNone ? width_of(type) : data.type.fixed_size();
+  const size_t bytes = is_boolean ? span::bytes_for(length) : saturating_product(length, width);
   data.values = is_boolean ? try_allocate_bits(length, pool) : try_allocate(bytes, pool);
   if (data.values.data() == nullptr) return out_of_memory(bytes);
   data.length = length;

@@ -113,20 +113,10 @@ Failure inexact_element(size_t row, const DataType& type) {
 }
 
 Result<Array> allocate_flat(DataType type, size_t length, bool nullable, MemoryPool* pool) {
-  const bool is_boolean = type.id() == TypeId::kBoolean;
-  const size_t bytes = bytes_needed(type, 0, length);
-  Result<Array> array(
-      tl::in_place, Unchecked(),
-      ArrayData{std::move(type), length, 0,
-                is_boolean ? try_allocate_bits(length, pool) : try_allocate(bytes, pool)});
-  ArrayData& data = array->data(Unchecked());
-  if (data.values.data() == nullptr) {
-    array = out_of_memory(bytes);
-  } else if (nullable) {
-    data.validity = {Unchecked(), try_allocate_bits(length, pool), 0, length};
-    if (!array->has_validity()) array = out_of_memory(span::bytes_for(length));
-  }
-  return array;
+  ArrayData data{std::move(type)};
+  LANEWISE_TRY(allocate_values(data, length, pool));
+  if (nullable) LANEWISE_TRY(allocate_into(data.validity, length, pool));
+  return Result<Array>(tl::in_place, Unchecked(), std::move(data));
 }
 
 Result<Array> make_bytes(DataType type, Texts values, MemoryPool* pool) {

@@ -1,11 +1,7 @@
 #include "compute/mask.h"
 
 #include "base/errors.h"
-#include "compute/new_output.h"
-#include "lanewise/compute/output.h"
 #include "lanewise/span/boolean.h"
-#include "lanewise/span/convert.h"
-#include "lanewise/span/indices.h"
 
 namespace lanewise::detail {
 
@@ -15,23 +11,6 @@ Result<Bitmap> true_bits(const Array& mask, size_t length, MemoryPool* pool) {
   Result<Bitmap> bits = allocate_bitmap(length, pool);
   if (bits) (void)span::and_(bits_of(mask), mask.validity().bits(), writable(bits->bits()));
   return bits;
-}
-
-Status check_indexable(size_t rows) {
-  if (rows <= kMaxIndexedRows) return {};
-  return failure(ErrorCode::kTooLarge, rows, " rows are more than 32-bit indices can address");
-}
-
-Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool) {
-  return new_flat<UInt32Array>(TypeId::kUInt32, count, pool,
-                               [](UInt32Array& /*unwritten*/) { return Status(); });
-}
-
-[[gnu::flatten]] Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool) {
-  LANEWISE_TRY(check_indexable(bits.length));
-  Result<UInt32Array> indices = allocate_indices(count, pool);
-  if (indices) (void)span::bits_to_indices(bits, writable(*indices));
-  return indices;
 }
 
 }  // namespace lanewise::detail

@@ -22,32 +22,4 @@ auto with_true_bits(const Array& mask, size_t length, MemoryPool* pool, Use use)
   return use(bits.bits());
 }
 
-/// The positions of the `count` set bits.
-Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool);
-
-/// Room for `count` row indices.
-Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool);
-
-inline std::span<uint32_t> writable(const UInt32Array& indices) {
-  return {writable(indices.values().data()), indices.length()};
-}
-
-/// How many indices past its end `write_range` may overwrite.
-inline constexpr size_t kRangeSlack = 16;
-
-/// Writes `count` indices from `first`, `kStep` apart. A fixed number at a time spares a short
-/// range its mispredicted loop.
-template <uint32_t kStep>
-LANEWISE_INLINE void write_range(uint32_t* out, size_t first, size_t count) {
-  size_t done = 0;
-  do {
-    const auto next = static_cast<uint32_t>(first + kStep * done);
-    for (uint32_t i = 0; i < kRangeSlack; ++i) out[done + i] = next + kStep * i;
-    done += kRangeSlack;
-  } while (done < count);
-}
-
-/// Fails with `kTooLarge` if 32-bit indices cannot address `rows` rows.
-Status check_indexable(size_t rows);
-
 }  // namespace lanewise::detail

@@ -31,27 +31,7 @@ inline void consume(const Operand& operand) {
   if (Array* moved = operand.moved()) empty(*moved);
 }
 
-/// Runs `work(out)`, which returns a `Status`, on a new array of `type` that is null wherever one
-/// of `columns` is. Then it empties the operands that were moved in.
-template <class Out, size_t kCount, class Work>
-LANEWISE_INLINE Result<Out> into_fresh(const DataType& type, const Operand& left,
-                                       const Operand& right,
-                                       const std::array<const Array*, kCount>& columns,
-                                       MemoryPool* pool, Work work) {
-  Result<Out> result(tl::in_place, Unchecked(), ArrayData{type});
-  if (Status ready = prepare_new(*result, std::span(columns), pool); !ready) [[unlikely]] {
-    set_failure(result, ready);
-    return result;
-  }
-  if (Status done = work(*result); !done) [[unlikely]] {
-    set_failure(result, done);
-  }
-  consume(left);
-  consume(right);
-  return result;
-}
-
-/// The same on `donor`, which is one of the operands.
+/// The part of `into_operand_or_new` for a `donor`, which is one of the operands.
 template <class Out, class Work>
 [[gnu::noinline]] Result<Out> into_donor(Array& donor, const DataType& type, const Operand& left,
                                          const Operand& right, Inputs columns, MemoryPool* pool,
@@ -66,7 +46,9 @@ template <class Out, class Work>
   return result;
 }
 
-/// The same on a moved-in operand if one may be overwritten, else on a new array.
+/// Runs `work(out)`, which returns a `Status`, on an array of `type` that is null wherever one of
+/// `columns` is: a moved-in operand if one may be overwritten, else a new array. Then it empties
+/// the operands that were moved in.
 template <class Out, size_t kCount, class Work>
 LANEWISE_INLINE Result<Out> into_operand_or_new(const DataType& type, const Operand& left,
                                                 const Operand& right,
@@ -75,7 +57,18 @@ LANEWISE_INLINE Result<Out> into_operand_or_new(const DataType& type, const Oper
   Array* donor = donor_of(left);
   if (donor == nullptr) donor = donor_of(right);
   if (donor != nullptr) return into_donor<Out>(*donor, type, left, right, columns, pool, work);
-  return into_fresh<Out>(type, left, right, columns, pool, work);
+
+  Result<Out> result(tl::in_place, Unchecked(), ArrayData{type});
+  if (Status ready = prepare_new(*result, std::span(columns), pool); !ready) [[unlikely]] {
+    set_failure(result, ready);
+    return result;
+  }
+  if (Status done = work(*result); !done) [[unlikely]] {
+    set_failure(result, done);
+  }
+  consume(left);
+  consume(right);
+  return result;
 }
 
 }  // namespace lanewise::detail

@@ -1,6 +1,6 @@
 // Sorting, of every type. It is always stable: exactly `std::stable_sort` over `make_comparator`.
 //
-// Every result is new memory. Scratch memory is two 64-bit words for each row, and up to 128 KiB.
+// No input is reused. Scratch memory is two 64-bit words for each row, and up to 128 KiB.
 // The items of lists and the values of unions, dictionaries and runs are ranked first, whatever the
 // limit, which takes three words for each.
 //

@@ -28,35 +28,32 @@ void for_each_valid_row(Out& out, Step step, AfterPart after_part) {
   using Value = typename Out::Value;
   constexpr size_t kBits = std::same_as<Value, bool> ? 1 : 8 * sizeof(Value);
 
-  for (size_t start = 0; start < out.length(); start += kPartRows) {
-    const size_t size = smaller(kPartRows, out.length() - start);
-    // Listed first, since a loop over each word's bits would end in a misprediction.
-    std::array<uint32_t, kPartRows> listed;
-    const size_t count =
-        out.has_validity()
-            ? *span::bits_to_indices(out.validity().bits().subspan(start, size), listed)
-            : size;
-    if (kZeroNulls && count < size) {
-      std::memset(writable(out.data().values.data()) + start * kBits / 8, 0,
-                  span::bytes_for(size * kBits));
-    }
-    const bool goes_on = run_on_active_target([=, rows = listed.data()]() LANEWISE_LOOP {
+  const size_t length = out.length();
+  const span::BitSpan validity = out.validity().bits();
+  uint8_t* values = writable(out.data().values.data());
+  run_on_active_target([=]() LANEWISE_LOOP {
+    for (size_t start = 0; start < length; start += kPartRows) {
+      const size_t size = smaller(kPartRows, length - start);
+      // Listed first, since a loop over each word's bits would end in a misprediction.
+      std::array<uint32_t, kPartRows> rows;
+      const size_t count = validity.data != nullptr
+                               ? *span::bits_to_indices(validity.subspan(start, size), rows)
+                               : size;
       if (count == size) {
         LANEWISE_UNROLL
         for (size_t row = start; row < start + count; ++row) {
-          if (!step(row)) return false;
+          if (!step(row)) return;
         }
       } else {
+        if (kZeroNulls) std::memset(values + start * kBits / 8, 0, span::bytes_for(size * kBits));
         LANEWISE_UNROLL
         for (size_t i = 0; i < count; ++i) {
-          if (!step(start + rows[i])) return false;
+          if (!step(start + rows[i])) return;
         }
       }
-      return true;
-    });
-    if (!goes_on) return;
-    after_part(start, size);
-  }
+      after_part(start, size);
+    }
+  });
 }
 
 /// A function of a row and a value that writes into `out`.

@@ -6,7 +6,7 @@
 #include "array/rows.h"
 #include "base/errors.h"
 #include "compute/compare/narrow.h"
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/order/bytes_order.h"
 #include "compute/select/gather.h"
 #include "lanewise/compute/sort.h"

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/cpu_traits.h"
+#include "compute/indices.h"
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/filter_ranges.h"

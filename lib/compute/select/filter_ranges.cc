@@ -6,7 +6,7 @@
 
 #include "array/offsets.h"
 #include "array/rows.h"
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/select/gather.h"
 #include "lanewise/span/closure.h"
 

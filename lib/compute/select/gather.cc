@@ -4,7 +4,7 @@
 
 #include "array/offsets.h"
 #include "array/rows.h"
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/new_output.h"
 #include "lanewise/array/make.h"
 #include "lanewise/span/boolean.h"

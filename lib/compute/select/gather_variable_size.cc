@@ -4,7 +4,7 @@
 
 #include "array/offsets.h"
 #include "array/rows.h"
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/select/gather.h"
 #include "compute/select/write_bytes.h"
 #include "lanewise/span/boolean.h"

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "array/rows.h"
+#include "compute/indices.h"
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/gather.h"

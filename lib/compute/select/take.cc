@@ -1,6 +1,7 @@
 // The public kernels that work with indices.
 #include <numeric>
 
+#include "compute/indices.h"
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/gather.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/select/gather.h"
 #include "lanewise/compute/sort.h"
 

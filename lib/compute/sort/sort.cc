@@ -9,7 +9,7 @@
 #include "array/rows.h"
 #include "base/errors.h"
 #include "compute/compare/narrow.h"
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/sort/sort_plan.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/words.h"

@@ -5,7 +5,7 @@
 
 #include "array/rows.h"
 #include "base/errors.h"
-#include "compute/mask.h"
+#include "compute/indices.h"
 #include "compute/select/gather.h"
 #include "compute/sort/variable_keys.h"
 #include "lanewise/compute/sort.h"

@@ -15,7 +15,6 @@ namespace lanewise::detail {
 /// One row of a view layout.
 struct ByteView {
   static constexpr size_t kInlineBytes = 12;
-  static constexpr size_t kPrefixBytes = 4;
 
   uint32_t size;
   /// The bytes themselves, padded with zeros, or the first four and then `buffer` and `offset`.

@@ -98,8 +98,8 @@ class Sorter {
   static constexpr size_t kMostRowsToJoin = size_t{1} << 16;
   /// With fewer rows, a look for few distinct keys costs more than it can save.
   static constexpr size_t kLeastRowsToRank = kMostNetworkItems + 1;
-  /// A tie among this many sorted rows suggests many more.
-  static constexpr size_t kRowsToSample = 32;
+  /// With a tie for fewer rows than this, a visit to each costs more than a pass over all.
+  static constexpr size_t kRowsPerDenseTie = 8;
 
   [[nodiscard]] SortRows rows_of(const Range& range) const {
     return {range.is_listed ? range.items : nullptr, range.count, row_mask_};
@@ -248,11 +248,11 @@ class Sorter {
   /// Many ties are mostly duplicates, which one pass over the whole keys shows sooner than a visit
   /// to each. If it returns true, those keys are in `range.spare`.
   [[nodiscard]] bool settles_whole_keys(const Range& range, Place place, int bits) const {
-    const size_t sample = std::min(range.count, kRowsToSample);
-    if (range.count > job_.out.size() - range.start ||
-        find_tie({range.items, sample}, bits) == sample) {
-      return false;
-    }
+    if (range.count > job_.out.size() - range.start) return false;
+    uint64_t ties = 0;
+    const size_t sample = std::min(range.count - 1, kWordBits);
+    mark_ties(range.items, bits, {bytes_of(&ties), 0, sample});
+    if (static_cast<size_t>(std::popcount(ties)) * kRowsPerDenseTie <= sample) return false;
     write_keys(rows_of(range), place, range.spare);
     return survey_keys({range.spare, range.count}).never_falls;
   }
