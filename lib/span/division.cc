@@ -62,10 +62,11 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
 /// A relative error that exceeds all the roundings of an estimate together, in any rounding mode.
 constexpr double kSlack = 0x1p-50;
 
-/// `a * reciprocal`, truncated.
+/// `a * reciprocal`, truncated. It must fit a signed integer, to which most targets convert sooner.
 template <Integer T>
 HWY_INLINE Vec<T> estimate(Vec<T> a, Vec<double> reciprocal) {
-  return hn::ConvertInRangeTo(Tag<T>(), hn::Mul(hn::ConvertTo(Tag<double>(), a), reciprocal));
+  return as<T>(
+      hn::ConvertInRangeTo(Tag<int64_t>(), hn::Mul(hn::ConvertTo(Tag<double>(), a), reciprocal)));
 }
 
 /// `a / b` for 64 bits, from a reciprocal that errs towards zero. A first estimate leaves a
@@ -90,8 +91,15 @@ HWY_INLINE Vec<T> divide_wide(Vec<T> a, Vec<T> b) {
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
   if constexpr (sizeof(T) == 8 && !kIsScalar && !HWY_HAVE_SCALABLE) {
-    return hn::IfThenZeroElse(is_zero<T>(b),
-                              divide_wide<T>(a, hn::IfThenElse(is_zero<T>(b), splat<T>(1), b)));
+    if constexpr (std::is_signed_v<T>) {
+      return hn::IfThenZeroElse(is_zero<T>(b),
+                                divide_wide<T>(a, hn::IfThenElse(is_zero<T>(b), splat<T>(1), b)));
+    } else {
+      // Only a divisor of 1 gives a quotient that no estimate can hold.
+      const Vec<T> two = splat<T>(2);
+      return hn::IfThenElse(hn::Lt(b, two), hn::IfThenZeroElse(is_zero<T>(b), a),
+                            divide_wide<T>(a, hn::Max(b, two)));
+    }
   } else {
     const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
     if constexpr (sizeof(T) < 4 && !kIsScalar) {
