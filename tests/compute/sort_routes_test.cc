@@ -64,6 +64,19 @@ TEST(SortRoutes, LongKeysWithFewValuesOrOneTooMany) {
   }
 }
 
+// Every byte has few values, which a radix pass takes for few distinct keys, as it does in text.
+TEST(SortRoutes, GroupsThatLeadingBitsLeaveTied) {
+  Random random(5);
+  for (const uint64_t varying :
+       {0x8040'2010'0804'0201ULL, 0xC060'3018'0C06'0301ULL, 0x8000'0000'FFFF'0000ULL}) {
+    for (const size_t count : {size_t{60}, scaled(40'000)}) {
+      const Keys keys = keys_of(count, [&] { return random.next() & varying; });
+      expect_sorted(keys);
+      expect_sorted(keys_of(count, [&] { return random.below(3); }), keys);
+    }
+  }
+}
+
 TEST(SortRoutes, FallingKeysWithDuplicates) {
   Random random(3);
   for (const uint64_t step : {uint64_t{1}, uint64_t{1} << 54}) {

@@ -16,7 +16,7 @@ namespace lanewise::detail {
 
 class SortPlan {
  public:
-  explicit SortPlan(MemoryPool* pool) : pool_(pool) {}
+  explicit SortPlan(MemoryPool* pool) : pool_(pool) { levels_.reserve(kUsualLevels); }
 
   /// Adds a less significant column, whose buffers must outlive the plan.
   Status add(const Array& column, Signs signs);
@@ -24,6 +24,8 @@ class SortPlan {
   [[nodiscard]] std::span<const SortLevel> levels() const { return levels_; }
 
  private:
+  static constexpr size_t kUsualLevels = 4;
+
   Result<const SortKeys*> make_keys(const Array& column, Signs signs);
   Result<const SortKeys*> list_keys(const Array& column, Signs signs);
   // These two give integers in the same ascending order, wherever `column` is not null.

@@ -58,17 +58,17 @@ uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted);
 /// which may be at or before `rows.items`, and returns how many there are.
 size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out);
 
-struct SortedItems {
-  /// `items` or `spare`.
+/// Items that one pass has put in order by their `bits` leading bits.
+struct PartlySorted {
   uint64_t* items;
-  /// The leading bits that they are in order by.
   int bits;
 };
 
-/// Sorts by as many of the `key_bits` leading bits as it takes to leave few ties. `work` is 64-byte
-/// aligned, and has `network_words(count)` words.
-SortedItems sort_items(uint64_t* items, uint64_t* spare, uint64_t* work, size_t count,
-                       int key_bits);
+/// Sorts items that agree in their `settled` leading bits by their `key_bits` leading bits, and
+/// returns where they then are: in place or at `spare`. Their rows must ascend. `work` is 64-byte
+/// aligned, and has `network_words(items.size())` words.
+uint64_t* sort_items(std::span<uint64_t> items, uint64_t* spare, uint64_t* work, int settled,
+                     int key_bits);
 
 /// The sorting network takes powers of two from the first of these. Past the second, its stages
 /// outgrow radix passes.
@@ -95,5 +95,17 @@ size_t find_tie(std::span<const uint64_t> items, int bits);
 
 /// The last of the leading items that agree in those bits.
 size_t find_last_tied(std::span<const uint64_t> items, int bits);
+
+/// Calls `visit(first, end)` on each range of `words` that agree in `bits` leading bits, until it
+/// returns false. It may change the words of its range.
+template <class Visit>
+void for_each_tie(std::span<const uint64_t> words, int bits, Visit visit) {
+  for (size_t end = 0; end < words.size();) {
+    const size_t first = end + find_tie(words.subspan(end), bits);
+    if (first == words.size()) return;
+    end = first + 1 + find_last_tied(words.subspan(first), bits);
+    if (!visit(first, end)) return;
+  }
+}
 
 }  // namespace lanewise::detail

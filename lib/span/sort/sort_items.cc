@@ -1,5 +1,5 @@
-// Sorts items by their leading bits: a few by counting, many by radix, and those between by the
-// network.
+// Sorts items: a few by counting, many by radix, and those between by the network. The first two
+// look only at leading bits, and leave small groups of ties to be sorted in the same way.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -23,14 +23,16 @@ constexpr int kPositionBits = 8;
 
 // An item's place is the number of items below it. Their leading bits and their positions fit
 // 32-bit lanes, and no two are equal.
-SortedItems sort_by_counting(const uint64_t* items, uint64_t* out, size_t count, int key_bits) {
+PartlySorted sort_by_counting(const uint64_t* items, uint64_t* out, size_t count, int settled,
+                              int key_bits) {
   const Tag<int32_t> d;
   const size_t lanes = hn::Lanes(d);
   alignas(64) std::array<int32_t, (1 << kPositionBits) + 2 * hn::MaxLanes(d)> keys;
   alignas(64) std::array<int32_t, keys.size()> places;
-  const int bits = std::min(key_bits, 32 - kPositionBits);
+  const int bits = std::min(key_bits - settled, 32 - kPositionBits);
   for (size_t i = 0; i < count; ++i) {
-    keys[i] = static_cast<int32_t>((items[i] >> (64 - bits) << kPositionBits | i) ^ 0x80000000);
+    keys[i] = static_cast<int32_t>((items[i] << settled >> (64 - bits) << kPositionBits | i) ^
+                                   0x80000000);
   }
   hn::StoreU(hn::Zero(d), d, &keys[count]);
   hn::StoreU(hn::Zero(d), d, &keys[count + lanes]);
@@ -50,7 +52,7 @@ SortedItems sort_by_counting(const uint64_t* items, uint64_t* out, size_t count,
     hn::StoreU(below_b, d, &places[first + lanes]);
   }
   for (size_t i = 0; i < count; ++i) out[places[i]] = items[i];
-  return {out, bits};
+  return {out, settled + bits};
 }
 
 constexpr int kWidestDigit = 11;
@@ -100,12 +102,12 @@ constexpr int digit_width(size_t count) {
 
 // Takes digits from the top until, by their counts, few ties will be left; then sorts by those from
 // the lowest up. Refining a tie costs as much as dozens of rows cost in one more pass.
-HWY_NOINLINE SortedItems sort_by_radix(uint64_t* items, uint64_t* spare, size_t count,
-                                       int key_bits) {
+HWY_NOINLINE PartlySorted sort_by_radix(uint64_t* items, uint64_t* spare, size_t count, int settled,
+                                        int key_bits) {
   constexpr float kFewTies = 1.0F / 32;
   std::array<Digit, 5> digits;
   size_t used = 0;
-  int bits = 0;
+  int bits = settled;
   float previous_chance = 0;
   for (auto ties = static_cast<float>(count);
        ties > kFewTies && bits < key_bits && used < digits.size();) {
@@ -131,12 +133,13 @@ HWY_NOINLINE SortedItems sort_by_radix(uint64_t* items, uint64_t* spare, size_t 
   return {items, bits};
 }
 
-SortedItems sort_items(uint64_t* items, uint64_t* spare, size_t count, int key_bits) {
+PartlySorted sort_partly(uint64_t* items, uint64_t* spare, size_t count, int settled,
+                         int key_bits) {
   static_assert(kVectorsToCount * hn::MaxLanes(Tag<int32_t>()) <= 1 << kPositionBits);
   if (count <= kVectorsToCount * hn::Lanes(Tag<int32_t>())) {
-    return sort_by_counting(items, spare, count, key_bits);
+    return sort_by_counting(items, spare, count, settled, key_bits);
   }
-  return sort_by_radix(items, spare, count, key_bits);
+  return sort_by_radix(items, spare, count, settled, key_bits);
 }
 
 }  // namespace
@@ -146,14 +149,33 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-SortedItems sort_items(uint64_t* items, uint64_t* spare, uint64_t* work, size_t count,
-                       int key_bits) {
+uint64_t* sort_items(std::span<uint64_t> items, uint64_t* spare, uint64_t* work, int settled,
+                     int key_bits) {
+  const size_t count = items.size();
   // Counting is quicker for half a block, and so is radix if one pass will do.
   constexpr int kOnePassBits = 11;
   const bool suits_network = count > kLeastNetworkItems / 2 && count <= kMostNetworkItems &&
-                             (key_bits > kOnePassBits || count <= 4 * kLeastNetworkItems);
-  if (suits_network && sort_by_network({items, count}, work)) return {items, key_bits};
-  return LANEWISE_DISPATCH(sort_items)(items, spare, count, key_bits);
+                             (key_bits - settled > kOnePassBits || count <= 4 * kLeastNetworkItems);
+  if (suits_network && sort_by_network(items, work)) return items.data();
+
+  const PartlySorted done =
+      LANEWISE_DISPATCH(sort_partly)(items.data(), spare, count, settled, key_bits);
+  // With few distinct keys, the first bits often turn out to have settled the rest.
+  if (done.bits == key_bits || is_ascending({done.items, count})) return done.items;
+  if (done.items == spare) spare = items.data();
+  for_each_tie({done.items, count}, done.bits, [&](size_t first, size_t end) {
+    const std::span tied(done.items + first, end - first);
+    if (tied.size() == 2) {
+      const uint64_t least = std::min(tied[0], tied[1]);
+      tied[1] ^= tied[0] ^ least;
+      tied[0] = least;
+    } else if (!is_ascending(tied) &&
+               sort_items(tied, spare + first, work, done.bits, key_bits) != tied.data()) {
+      std::copy_n(spare + first, tied.size(), tied.data());
+    }
+    return true;
+  });
+  return done.items;
 }
 
 }  // namespace lanewise::detail

@@ -35,18 +35,6 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
-/// Calls `visit(first, end)` on each range of `words` that agree in `bits` leading bits, until it
-/// returns false. It may change the words of its range.
-template <class Visit>
-void for_each_tie(std::span<const uint64_t> words, int bits, Visit visit) {
-  for (size_t end = 0; end < words.size();) {
-    const size_t first = end + find_tie(words.subspan(end), bits);
-    if (first == words.size()) return;
-    end = first + 1 + find_last_tied(words.subspan(first), bits);
-    if (!visit(first, end)) return;
-  }
-}
-
 class Sorter {
  public:
   explicit Sorter(const SortJob& job)
@@ -94,8 +82,6 @@ class Sorter {
   /// Input that keeps splitting off a few rows at a time is left to comparisons, which bounds both
   /// the stack and the time.
   static constexpr size_t kDeepest = 32;
-  /// Beyond the L2 cache, splitting by one column first leaves groups that fit it again.
-  static constexpr size_t kMostRowsToJoin = size_t{1} << 16;
   /// With fewer rows, a look for few distinct keys costs more than it can save.
   static constexpr size_t kLeastRowsToRank = kMostNetworkItems + 1;
   /// With a tie for fewer rows than this, a visit to each costs more than a pass over all.
@@ -197,7 +183,7 @@ class Sorter {
     pack_items(range.spare, survey, rows, 0, range.items);
     range.is_listed = true;
     Packed packed{survey.bits(), place};
-    while (range.count <= kMostRowsToJoin && packed.bits < 2 * row_bits_ && !survey.never_rises) {
+    while (packed.bits < std::min(2 * row_bits_, 64 - row_bits_) && !survey.never_rises) {
       if (!move_to_joinable(packed.place)) break;
       write_keys(rows, packed.place, range.spare);
       const KeySurvey more = survey_keys({range.spare, range.count});
@@ -217,7 +203,6 @@ class Sorter {
     const Packed packed = pack(range, place, survey);
     const int item_bits = std::min(packed.bits, 64 - row_bits_);
     const bool is_one_key = packed.place == place;
-    SortedItems sorted{range.items, item_bits};
     if (survey.never_rises) {
       // Reversed twice, ties keep their order.
       for_each_tie({range.items, range.count}, item_bits, [&](size_t first, size_t end) {
@@ -227,21 +212,18 @@ class Sorter {
       std::reverse(range.items, range.items + range.count);
     } else if (!survey.never_falls || (!is_one_key && !is_ascending({range.items, range.count}))) {
       uint64_t* work = job_.scratch + 2 * list_words(job_.count);
-      sorted = sort_items(range.items, range.spare, work, range.count, item_bits);
-      // With few distinct keys, the first bits often turn out to have settled the rest.
-      if (sorted.bits < item_bits && is_ascending({sorted.items, range.count})) {
-        sorted.bits = item_bits;
+      if (sort_items({range.items, range.count}, range.spare, work, 0, item_bits) != range.items) {
+        std::swap(range.items, range.spare);
       }
     }
-    if (sorted.items != range.items) std::swap(range.items, range.spare);
     emit(range);
 
-    if (sorted.bits == packed.bits) {
-      refine(range, {range.items, sorted.bits, packed.place, true}, nesting);
-    } else if (is_one_key && settles_whole_keys(range, place, sorted.bits)) {
+    if (item_bits == packed.bits) {
+      refine(range, {range.items, item_bits, packed.place, true}, nesting);
+    } else if (is_one_key && settles_whole_keys(range, place, item_bits)) {
       refine(range, {range.spare, 64, place, true}, nesting);
     } else {
-      refine(range, {range.items, sorted.bits, place, false}, nesting);
+      refine(range, {range.items, item_bits, place, false}, nesting);
     }
   }
 
