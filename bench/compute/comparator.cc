@@ -1,4 +1,6 @@
 // Random pairs of rows. The comparator is made once; the signs' memory is allocated each time.
+#include <bit>
+
 #include "families.h"
 #include "harness/bind.h"
 #include "harness/types.h"
@@ -23,8 +25,8 @@ void one_by_one(const Pairs& pairs, std::span<int8_t> signs) {
   const uint32_t* left = pairs.left.data();
   const uint32_t* right = pairs.right.data();
   for (size_t i = 0; i < signs.size(); ++i) {
-    const std::weak_ordering order = pairs.comparator(left[i], right[i]);
-    signs[i] = static_cast<int8_t>(int{std::is_gt(order)} - int{std::is_lt(order)});
+    // What `as i8` is to Rust's `Ordering`.
+    signs[i] = std::bit_cast<int8_t>(pairs.comparator(left[i], right[i]));
   }
 }
 

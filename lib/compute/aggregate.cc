@@ -35,7 +35,7 @@ Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, boo
     for_each_set_bit(
         read_mask(selected.bits(), start, count) & read_mask(valid.bits(), start, count),
         [&](size_t bit) {
-          if (!best || sign_of(order->compare(start + bit, *best)) == (greatest ? 1 : -1)) {
+          if (!best || order->compare(start + bit, *best) == (greatest ? 1 : -1)) {
             best = start + bit;
           }
         });

@@ -58,6 +58,22 @@ TEST(Comparator, AgreesWithTheReferenceOnePairAtATimeAndInBatches) {
   }
 }
 
+TEST(Comparator, OrdersArraysThatAreTooLargeForACache) {
+  constexpr size_t kRows = 100'000;
+  std::vector<std::optional<Int256>> values(kRows, Int256(7));
+  values[1] = Int256(-2);
+  values[2] = std::nullopt;
+  const Array array = must(make_array<Int256>(values));
+  // Rows 0 to 2 are 7, -2 and null.
+  const auto expect_ranks = [&](SortOptions options, std::vector<int> ranks) {
+    const Comparator compare = must(make_comparator(array, array, options));
+    for (size_t i = 0; i < 9; ++i)
+      EXPECT_EQ(compare(i / 3, i % 3), ranks[i / 3] <=> ranks[i % 3]) << i;
+  };
+  expect_ranks({}, {2, 1, 0});
+  expect_ranks({.descending = true, .nulls_first = false}, {0, 1, 2});
+}
+
 // This needs no reference, so it would also catch a rule that both have wrong.
 TEST(Comparator, IsATotalOrder) {
   constexpr size_t kRows = 12;

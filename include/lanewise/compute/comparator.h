@@ -1,6 +1,7 @@
 // The order of two rows, for every type.
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -14,9 +15,12 @@ namespace lanewise {
 
 namespace detail {
 
-inline int8_t sign_of(int64_t answer) {
-  return static_cast<int8_t>(static_cast<int>(answer > 0) - static_cast<int>(answer < 0));
+/// -1, 0 or 1. Every standard library stores an ordering so, which makes the conversion free.
+constexpr std::weak_ordering ordering_of(int8_t sign) {
+  return std::bit_cast<std::weak_ordering>(sign);
 }
+static_assert(std::is_lt(ordering_of(-1)) && std::is_eq(ordering_of(0)) &&
+              std::is_gt(ordering_of(1)));
 
 /// Compares rows of one pair of arrays. There is one for each level of a nested type.
 class RowOrder {
@@ -26,9 +30,9 @@ class RowOrder {
   RowOrder& operator=(const RowOrder&) = delete;
   virtual ~RowOrder() = default;
 
-  /// Negative, zero or positive.
-  [[nodiscard]] virtual int64_t compare(size_t left, size_t right) const = 0;
-  /// Writes -1, 0 or 1 for each pair.
+  /// -1, 0 or 1.
+  [[nodiscard]] virtual int8_t compare(size_t left, size_t right) const = 0;
+  /// The same for each pair.
   virtual void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
                             int8_t* out) const = 0;
   /// An order that gives the same answers to `compare` with fewer calls, if there is one.
@@ -46,7 +50,7 @@ class Comparator {
 
   /// `left[left_row]` against `right[right_row]`. Like `operator[]`, it does not check the rows.
   std::weak_ordering operator()(size_t left_row, size_t right_row) const {
-    return order_->compare(left_row, right_row) <=> 0;
+    return detail::ordering_of(order_->compare(left_row, right_row));
   }
 
   /// Many pairs, a column at a time: `out[i]` is -1, 0 or 1 as `left[left_rows[i]]` is less than,

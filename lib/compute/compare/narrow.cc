@@ -85,7 +85,7 @@ void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& compariso
   for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
     if (start + part.length > kMaxIndexedRows) {
       return narrow_each_row(part, [&](size_t row) {
-        return holds(sign_of(order->compare(start + row, (start + row) & right_mask)));
+        return holds(order->compare(start + row, (start + row) & right_mask));
       });
     }
     static constexpr std::array<uint32_t, kNarrowRows> kFirstRows{};

@@ -20,9 +20,16 @@ struct Leaf {
   const RowOrder* on_tie = nullptr;
 };
 
+/// Whether rows of `row_bytes` are likely in some cache. If not, reading the slots under nulls
+/// costs more than a mispredicted branch around them.
+inline bool is_cached(const Leaf& leaf, size_t row_bytes) {
+  constexpr size_t kCachedBytes = size_t{6} << 20;
+  return leaf.left.length() + leaf.right.length() <= kCachedBytes / row_bytes;
+}
+
 /// For values that their first comparison settles.
 struct Settled {
-  int64_t operator()(size_t /*left*/, size_t /*right*/) const { return 0; }
+  int operator()(size_t /*left*/, size_t /*right*/) const { return 0; }
 };
 
 /// For values that have no quicker way to do many pairs.
@@ -31,7 +38,7 @@ struct OneByOne {
   bool operator()(auto... /*pairs*/) const { return false; }
 };
 
-/// `rule(left_row, right_row)` is negative, zero or positive. With `kMayTie`, its zeros go on to
+/// `rule(left_row, right_row)` is -1, 0 or 1. With `kMayTie`, its zeros go on to
 /// `settle`, which is another such rule, and then to `on_tie`. `many(left_rows, right_rows, count,
 /// out)` sees up to `Many::kMostPairs` pairs before the rules do, and returns whether it has done
 /// them.
@@ -41,8 +48,8 @@ class FlatOrder final : public RowOrder {
   FlatOrder(Rule rule, Settle settle, Many many, const RowOrder* on_tie)
       : rule_(rule), settle_(settle), many_(many), on_tie_(on_tie) {}
 
-  [[gnu::flatten, nodiscard]] int64_t compare(size_t left, size_t right) const override {
-    const int64_t answer = rule_(left, right);
+  [[gnu::flatten, nodiscard]] int8_t compare(size_t left, size_t right) const override {
+    const int8_t answer = rule_(left, right);
     return !kMayTie || answer != 0 ? answer : break_tie(left, right);
   }
 
@@ -53,16 +60,16 @@ class FlatOrder final : public RowOrder {
       const size_t end = start + std::min(Many::kMostPairs, count - start);
       if (many_(left + start, right + start, end - start, out + start)) continue;
       for (size_t i = start; i < end; ++i) {
-        const int64_t answer = rule(left[i], right[i]);
-        out[i] = sign_of(!kMayTie || answer != 0 ? answer : break_tie(left[i], right[i]));
+        const int8_t answer = rule(left[i], right[i]);
+        out[i] = !kMayTie || answer != 0 ? answer : break_tie(left[i], right[i]);
       }
     }
   }
 
  private:
   // Out of line, so that `compare` saves no registers.
-  [[gnu::noinline, gnu::flatten, nodiscard]] int64_t break_tie(size_t left, size_t right) const {
-    const int64_t answer = settle_(left, right);
+  [[gnu::noinline, gnu::flatten, nodiscard]] int8_t break_tie(size_t left, size_t right) const {
+    const int8_t answer = settle_(left, right);
     return answer != 0 || on_tie_ == nullptr ? answer : on_tie_->compare(left, right);
   }
 
@@ -87,15 +94,17 @@ class AlignedBits {
   const uint8_t* data_;
 };
 
-/// Adds the direction and the nulls to `values(left_row, right_row)`, which gives a difference in
-/// ascending order, and with `kReadsNulls` is given the slots under nulls too. `rest` settles its
+/// Adds the direction and the nulls to `values(left_row, right_row)`, which gives a sign in
+/// ascending order, and with `reads_nulls` is given the slots under nulls too. `rest` settles its
 /// zeros.
-template <bool kReadsNulls, class Values, class Rest, class Many>
-OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
-  const int64_t direction = leaf.signs.direction;
+template <class Values, class Rest, class Many>
+OrderPointer order_by(const Leaf& leaf, bool reads_nulls, Values values, Rest rest, Many many) {
+  const Signs signs = leaf.signs;
   const ValidBits a(leaf.left);
   const ValidBits b(leaf.right);
-  const auto settle = [=](size_t i, size_t j) { return a[i] && b[j] ? rest(i, j) * direction : 0; };
+  const auto settle = [=](size_t i, size_t j) {
+    return signs.of_values(a[i] && b[j] ? rest(i, j) : 0);
+  };
   const auto order_of = [&]<class Rule>(Rule rule) {
     if constexpr (std::same_as<Rest, Settled>) {
       if (leaf.on_tie == nullptr) {
@@ -106,17 +115,20 @@ OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
         new FlatOrder<true, Rule, decltype(settle), Many>(rule, settle, many, leaf.on_tie));
   };
   if (!leaf.left.has_validity() && !leaf.right.has_validity()) {
-    return order_of([=](size_t i, size_t j) { return values(i, j) * direction; });
+    return order_of([=](size_t i, size_t j) { return signs.of_values(values(i, j)); });
   }
   // By which rows are valid: the weight of the values, and what the nulls add.
-  const std::array<int64_t, 4> weights{0, 0, 0, direction};
-  const std::array<int64_t, 4> of_nulls{0, leaf.signs.of_nulls(true, false),
-                                        leaf.signs.of_nulls(false, true), 0};
+  const std::array<int8_t, 4> weights{0, 0, 0, signs.of_values(1)};
+  const std::array<int8_t, 4> of_nulls{0, signs.of_nulls(true, false), signs.of_nulls(false, true),
+                                       0};
+  const size_t least_read = reads_nulls ? 0 : 3;
   const auto with_nulls = [&](auto left, auto right) {
     return order_of([=](size_t i, size_t j) {
       const size_t valid = left.bit(i) + 2 * right.bit(j);
-      if constexpr (!kReadsNulls) return valid != 3 ? of_nulls[valid] : values(i, j) * direction;
-      return values(i, j) * weights[valid] + of_nulls[valid];
+      if (valid < least_read) [[unlikely]] {
+        return of_nulls[valid];
+      }
+      return static_cast<int8_t>(values(i, j) * weights[valid] + of_nulls[valid]);
     });
   };
   if (AlignedBits::suits(leaf.left) && AlignedBits::suits(leaf.right)) {

@@ -92,7 +92,7 @@ class NestedOrder : public RowOrder {
  protected:
   virtual void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                                int8_t* out) const {
-    for (size_t i = 0; i < count; ++i) out[i] = sign_of(compare(left[i], right[i]));
+    for (size_t i = 0; i < count; ++i) out[i] = compare(left[i], right[i]);
   }
 
   /// Writes what the stored validities say of each pair, and lists `child_pair(pair)` of each,
@@ -107,12 +107,12 @@ class NestedOrder : public RowOrder {
                  const size_t b_row = right[i];
                  const size_t a = left_valid.bit(a_row);
                  const size_t b = right_valid.bit(b_row);
-                 out[i] = static_cast<int8_t>(signs.of_nulls(a != 0, b != 0));
+                 out[i] = signs.of_nulls(a != 0, b != 0);
                  return child_pair(Pair{(a & b) != 0, a_row, b_row, i});
                });
   }
 
-  [[nodiscard]] int by_logical_nulls(size_t left, size_t right) const {
+  [[nodiscard]] int8_t by_logical_nulls(size_t left, size_t right) const {
     return signs_.of_nulls(left_.is_valid(left), right_.is_valid(right));
   }
 
@@ -133,7 +133,7 @@ bool has_flat_order(const Array& left, const Array& right) {
 class NullOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
-  [[nodiscard]] int64_t compare(size_t /*left*/, size_t /*right*/) const override { return 0; }
+  [[nodiscard]] int8_t compare(size_t /*left*/, size_t /*right*/) const override { return 0; }
 };
 
 class StructOrder final : public NestedOrder {
@@ -155,12 +155,12 @@ class StructOrder final : public NestedOrder {
     return first_field_ ? *first_field_ : *this;
   }
 
-  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
+  [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
     const bool a = left_valid_[left];
     const bool b = right_valid_[right];
     if (!a || !b) return signs_.of_nulls(a, b);
     for (const OrderPointer& field : fields_) {
-      if (const int64_t answer = field->compare(left, right); answer != 0) return answer;
+      if (const int8_t answer = field->compare(left, right); answer != 0) return answer;
     }
     return 0;
   }
@@ -199,18 +199,18 @@ class ListOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
 
-  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
+  [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
     if (!left_valid_[left] || !right_valid_[right]) {
       return signs_.of_nulls(left_valid_[left], right_valid_[right]);
     }
     const RowRange a = left_ranges_[left];
     const RowRange b = right_ranges_[right];
     for (size_t i = 0; i < std::min(a.size, b.size); ++i) {
-      if (const int64_t answer = items_->compare(a.start + i, b.start + i); answer != 0) {
+      if (const int8_t answer = items_->compare(a.start + i, b.start + i); answer != 0) {
         return answer;
       }
     }
-    return sign_of_difference(a.size, b.size) * signs_.direction;
+    return signs_.of_values(sign_of_difference(a.size, b.size));
   }
 
  private:
@@ -251,7 +251,7 @@ class UnionOrder final : public NestedOrder {
     }
   }
 
-  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
+  [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
     const int8_t id = left_rows_.type_id(left);
     if (id != right_rows_.type_id(right)) return by_type_ids(left, right);
     return fields_[static_cast<size_t>(left_.type().field_of(id))]->compare(
@@ -259,17 +259,17 @@ class UnionOrder final : public NestedOrder {
   }
 
  private:
-  [[nodiscard]] int by_type_ids(size_t left, size_t right) const {
+  [[nodiscard]] int8_t by_type_ids(size_t left, size_t right) const {
     if (is_nullable_ && (left_.is_null(left) || right_.is_null(right))) {
       return by_logical_nulls(left, right);
     }
-    return sign_of_difference(left_rows_.type_id(left), right_rows_.type_id(right)) *
-           signs_.direction;
+    return signs_.of_values(
+        sign_of_difference(left_rows_.type_id(left), right_rows_.type_id(right)));
   }
 
   void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                        int8_t* out) const override {
-    for (size_t i = 0; i < count; ++i) out[i] = static_cast<int8_t>(by_type_ids(left[i], right[i]));
+    for (size_t i = 0; i < count; ++i) out[i] = by_type_ids(left[i], right[i]);
     for (size_t field = 0; field < fields_.size(); ++field) {
       const int8_t id = left_.type().type_ids()[field];
       Undecided pairs;
@@ -330,14 +330,14 @@ class EncodedOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
 
-  [[nodiscard]] int64_t compare(size_t left, size_t right) const override {
+  [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
     if (!left_valid_[left] || !right_valid_[right]) return by_null_keys(left, right);
     return values_->compare(left_rows_[left], right_rows_[right]);
   }
 
  private:
   /// Out of line, so that `compare` saves no registers.
-  [[gnu::noinline, nodiscard]] int64_t by_null_keys(size_t left, size_t right) const {
+  [[gnu::noinline, nodiscard]] int8_t by_null_keys(size_t left, size_t right) const {
     if (has_hidden_nulls_) return by_logical_nulls(left, right);
     return signs_.of_nulls(left_valid_[left], right_valid_[right]);
   }
@@ -351,7 +351,7 @@ class EncodedOrder final : public NestedOrder {
     pairs.finish(*values_, out);
     for (size_t i = 0; has_hidden_nulls_ && i < count; ++i) {
       if (!left_valid_[left[i]] || !right_valid_[right[i]])
-        out[i] = static_cast<int8_t>(by_logical_nulls(left[i], right[i]));
+        out[i] = by_logical_nulls(left[i], right[i]);
     }
   }
 

@@ -22,9 +22,11 @@ struct Signs {
   [[nodiscard]] Signs inner() const { return {direction, inner_null, inner_null, floats}; }
 
   /// The answer unless both rows are valid; then 0.
-  [[nodiscard]] int of_nulls(bool left_valid, bool right_valid) const {
-    return (static_cast<int>(right_valid) - static_cast<int>(left_valid)) * null;
+  [[nodiscard]] int8_t of_nulls(bool left_valid, bool right_valid) const {
+    return static_cast<int8_t>((int{right_valid} - int{left_valid}) * null);
   }
+  /// The answer for two values that have `sign` in ascending order.
+  [[nodiscard]] int8_t of_values(int sign) const { return static_cast<int8_t>(sign * direction); }
 };
 
 /// An array's stored validity, read without a branch: without one, every row reads the same ones.

@@ -11,6 +11,8 @@ namespace {
 /// Up to this many strings of usual sizes fit the L1 cache.
 constexpr size_t kCachedRows = 1024;
 
+constexpr size_t kUsualRowBytes = 16;
+
 /// Starts fetching the strings of some pairs: so short a loop has many more cache misses in flight.
 /// Views are followed only after a tie, and under a null may point anywhere.
 template <class Bytes>
@@ -56,18 +58,16 @@ bool heads_differ(const Leaf& leaf, const Bytes& left, const Bytes& right) {
 OrderPointer make_string_order(const Leaf& leaf) {
   return visit_bytes(leaf.left, [&]<class Left>(Left a) {
     return visit_bytes(leaf.right, [&]<class Right>(Right b) {
-      const auto whole = [a, b](size_t i, size_t j) -> int64_t {
-        return locate(a, i).text.compare(locate(b, j).text);
+      const auto whole = [a, b](size_t i, size_t j) {
+        return sign_of_difference(locate(a, i).text.compare(locate(b, j).text), 0);
       };
       if constexpr (std::same_as<Left, Right>) {
         const FetchStrings<Left> many{a, b, leaf.left.length() + leaf.right.length() > kCachedRows};
-        if (!heads_differ(leaf, a, b)) return order_by<false>(leaf, whole, Settled(), many);
-        const auto heads = [a, b](size_t i, size_t j) -> int64_t {
-          return compare_heads(a, i, b, j);
-        };
-        return order_by<true>(leaf, heads, whole, many);
+        if (!heads_differ(leaf, a, b)) return order_by(leaf, false, whole, Settled(), many);
+        const auto heads = [a, b](size_t i, size_t j) { return compare_heads(a, i, b, j); };
+        return order_by(leaf, is_cached(leaf, kUsualRowBytes), heads, whole, many);
       } else {
-        return order_by<false>(leaf, whole, Settled(), OneByOne());
+        return order_by(leaf, false, whole, Settled(), OneByOne());
       }
     });
   });

@@ -7,36 +7,22 @@
 #include "lanewise/array/primitive_array.h"
 
 namespace lanewise::detail {
-namespace {
-
-template <FixedWidth T>
-int64_t difference(const T& left, const T& right, FloatOrder floats) {
-  if constexpr (Integer<T> && sizeof(T) < sizeof(int64_t)) {
-    return int64_t{left} - int64_t{right};
-  } else if constexpr (std::same_as<T, Float16>) {
-    return float_key(left, floats) - float_key(right, floats);
-  } else {
-    return compare_values(left, right, floats);
-  }
-}
-
-}  // namespace
 
 OrderPointer make_value_order(const Leaf& leaf) {
   const auto& [left, right, signs, on_tie] = leaf;
   if (left.type().id() == TypeId::kBoolean) {
     const auto values = [a = bits_of(left), b = bits_of(right)](size_t i, size_t j) {
-      return static_cast<int64_t>(a[i]) - static_cast<int64_t>(b[j]);
+      return int{a[i]} - int{b[j]};
     };
-    return order_by<true>(leaf, values, Settled(), OneByOne());
+    return order_by(leaf, true, values, Settled(), OneByOne());
   }
   return visit(left.type().value_type(), [&leaf]<class T>() {
     const auto values = [a = slots<T>(leaf.left), b = slots<T>(leaf.right),
                          floats = leaf.signs.floats](size_t i, size_t j) {
-      return difference(a[i], b[j], floats);
+      return compare_values(a[i], b[j], floats);
     };
-    return order_by<true>(leaf, values, Settled(),
-                          GatheredOrder(leaf.left, leaf.right, leaf.signs));
+    return order_by(leaf, is_cached(leaf, sizeof(T)), values, Settled(),
+                    GatheredOrder(leaf.left, leaf.right, leaf.signs));
   });
 }
 
