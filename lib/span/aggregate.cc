@@ -17,32 +17,37 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-/// Calls `step(values, lane, keep)` on each vector of `D` in each block that has a selected row.
-/// `values` is the block; `keep(v, other)` is `v` in the selected lanes and `other` in the rest.
+// These call `step(values, lane, keep)` on each vector of `D` in each block that has a selected
+// row. `values` is the block; `keep(v, other)` is `v` in the selected lanes and `other` in the
+// rest.
+
 template <size_t kWidth, class D, class Step>
-HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
+HWY_INLINE void for_each_whole(D d, const uint8_t* values, size_t blocks, Step step) {
+  using V = hn::Vec<D>;
+  const uint8_t* end = values + blocks * kBlockRows * kWidth;
+  const auto block = [&]() LANEWISE_LAMBDA {
+    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+      step(values, lane, [](V v, V /*other*/) LANEWISE_LAMBDA { return v; });
+    });
+    values += kBlockRows * kWidth;
+  };
+  // At least four vectors to a turn of the loop.
+  if constexpr (hn::MaxLanes(d) >= 32) {
+    for (size_t turns = blocks / 4; turns > 0; --turns) {
+      block();
+      block();
+      block();
+      block();
+    }
+  }
+  while (values != end) block();
+}
+
+template <size_t kWidth, class D, class Step>
+HWY_INLINE void for_each_masked(D d, const SelectedBlocks& chunk, Step step) {
   using V = hn::Vec<D>;
   const uint8_t* values = chunk.values;
   const uint8_t* end = values + chunk.blocks * kBlockRows * kWidth;
-  if (chunk.words == nullptr) {
-    const auto dense_block = [&]() LANEWISE_LAMBDA {
-      for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-        step(values, lane, [](V v, V /*other*/) LANEWISE_LAMBDA { return v; });
-      });
-      values += kBlockRows * kWidth;
-    };
-    // At least four vectors to a turn of the loop.
-    if constexpr (hn::MaxLanes(d) >= 32) {
-      for (size_t turns = chunk.blocks / 4; turns > 0; --turns) {
-        dense_block();
-        dense_block();
-        dense_block();
-        dense_block();
-      }
-    }
-    while (values != end) dense_block();
-    return;
-  }
   for (const uint8_t* words = chunk.words; values != end;
        values += kBlockRows * kWidth, words += sizeof(uint64_t)) {
     const auto word = load<uint64_t>(words);
@@ -53,6 +58,12 @@ HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
       });
     });
   }
+}
+
+template <size_t kWidth, class D, class Step>
+HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
+  if (chunk.words == nullptr) return for_each_whole<kWidth>(d, chunk.values, chunk.blocks, step);
+  for_each_masked<kWidth>(d, chunk, step);
 }
 
 /// Sums of neighbouring lanes, in lanes of at least 32 bits.
@@ -165,11 +176,9 @@ HWY_INLINE hn::TFromD<D> best_lane(D d, hn::Vec<D> v) {
   }
 }
 
-/// The least or greatest of the keys of the selected rows.
-template <Narrow T, bool kGreatest>
-ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* words,
-                          UnsignedLike<T> origin) {
-  const SelectedBlocks chunk{start, blocks, words};
+/// The least or greatest key of the rows that `walk(d, step)` covers.
+template <Narrow T, bool kGreatest, class Walk>
+HWY_INLINE ExtremeKey<T> best_key(UnsignedLike<T> origin, Walk walk) {
   const Tag<ExtremeKey<T>> d;
   using V = Vec<ExtremeKey<T>>;
   const auto better = [](V a, V b)
@@ -180,17 +189,39 @@ ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* wo
   V second = first;
   V third = first;
   V fourth = first;
-  for_each_selected<sizeof(T)>(d, chunk,
-                               [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
-                                 V key = load_vector(d, values, lane);
-                                 if constexpr (Float<T>) key = rank_key<T>(key, origin);
-                                 const V next = keep(better(first, key), first);
-                                 first = second;
-                                 second = third;
-                                 third = fourth;
-                                 fourth = next;
-                               });
-  return best_lane<kGreatest>(d, better(better(first, second), better(third, fourth)));
+  walk(d, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
+    const V key = [&]() LANEWISE_LAMBDA {
+      if constexpr (Float<T>) return rank_key<T>(load_vector(d, values, lane), origin);
+      return load_operand(d, values, lane);
+    }();
+    const V next = keep(better(first, key), first);
+    first = second;
+    second = third;
+    third = fourth;
+    fourth = next;
+  });
+  // Unless they are pinned, GCC keeps each twice, and copies it on every turn.
+  return best_lane<kGreatest>(
+      d, better(better(pinned(first), pinned(second)), better(pinned(third), pinned(fourth))));
+}
+
+template <Narrow T, bool kGreatest>
+ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* words,
+                          UnsignedLike<T> origin) {
+  return best_key<T, kGreatest>(origin, [&](auto d, auto step) LANEWISE_LAMBDA {
+    for_each_masked<sizeof(T)>(d, {start, blocks, words}, step);
+  });
+}
+
+/// Of at least a block. The last block overlaps the one before it, which changes no extreme.
+template <Narrow T, bool kGreatest>
+Aggregate<T> extreme_of_all(const T* values, size_t length, FloatOrder floats) {
+  const Ranks<T> ranks(floats);
+  const auto key = best_key<T, kGreatest>(ranks.origin(), [&](auto d, auto step) LANEWISE_LAMBDA {
+    for_each_whole<sizeof(T)>(d, bytes_of(values), (length - 1) / kBlockRows, step);
+    for_each_whole<sizeof(T)>(d, bytes_of(values) + (length - kBlockRows) * sizeof(T), 1, step);
+  });
+  return {value_of_key(key, ranks), true};
 }
 
 }  // namespace
@@ -225,15 +256,6 @@ template <Number T>
                                                    sums.data());
         });
     return {total, has_rows};
-  }
-}
-
-template <Narrow T>
-T value_of_key(ExtremeKey<T> key, Ranks<T> ranks) {
-  if constexpr (Integer<T>) {
-    return key;
-  } else {
-    return ranks.value_at(static_cast<UnsignedLike<T>>(key) ^ Ranks<T>::kSignBit);
   }
 }
 
@@ -289,8 +311,12 @@ template <FixedWidth T, bool kGreatest>
 Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selection,
                         FloatOrder floats) {
   if constexpr (Narrow<T>) {
-    if (!is_one_chunk(length, selection))
+    if (selection == nullptr && length >= kBlockRows) [[likely]] {
+      return LANEWISE_DISPATCH(extreme_of_all<T, kGreatest>)(values, length, floats);
+    }
+    if (!is_one_chunk(length, selection)) {
       return extreme_of_chunks<T, kGreatest>(values, length, selection, floats);
+    }
     const Ranks<T> ranks(floats);
     const auto key = LANEWISE_DISPATCH(extreme_key<T, kGreatest>)(
         bytes_of(values), length / kBlockRows, chunk_words(selection), ranks.origin());

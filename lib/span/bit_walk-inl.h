@@ -158,8 +158,11 @@ HWY_INLINE bool walk_bits(size_t offset, size_t length, Whole whole, Rest rest) 
   const size_t head = kAligned ? 0 : head_bits(offset, length);
   const size_t bytes = (length - head) / 8;
   size_t byte = 0;
-  for (; byte + 4 * vector_bytes() <= bytes; byte += 4 * vector_bytes()) {
-    if (!whole(WholeVectors<kAligned, 0, 1, 2, 3>{head, byte})) return false;
+  for (const size_t end = bytes - bytes % (4 * vector_bytes()); byte != end;
+       byte += 4 * vector_bytes()) {
+    if (!whole(WholeVectors<kAligned, 0, 1, 2, 3>{head, byte})) [[unlikely]] {
+      return false;
+    }
   }
   if (8 * byte == length) return true;
   for (; byte + vector_bytes() <= bytes; byte += vector_bytes()) {

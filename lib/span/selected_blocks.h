@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/value_order.h"
 #include "base/visit.h"
 #include "lanewise/span/aggregate.h"
 #include "lanewise/span/boolean.h"
@@ -19,6 +20,15 @@ inline constexpr size_t kChunkRows = 8192;
 /// Integers are their own keys; floats have their ranks.
 template <Narrow T>
 using ExtremeKey = std::conditional_t<Integer<T>, T, SignedLike<T>>;
+
+template <Narrow T>
+T value_of_key(ExtremeKey<T> key, Ranks<T> ranks) {
+  if constexpr (Integer<T>) {
+    return key;
+  } else {
+    return ranks.value_at(static_cast<UnsignedLike<T>>(key) ^ Ranks<T>::kSignBit);
+  }
+}
 
 /// Up to `kChunkRows` rows.
 struct SelectedBlocks {

@@ -35,22 +35,29 @@ using Vec = hn::Vec<Tag<T>>;
 template <class T>
 using Mask = hn::Mask<Tag<T>>;
 
-/// A vector from `data`, `index` lanes on, at any alignment.
+/// A vector from `data`, `index` lanes on, at any alignment, for one instruction to use: on x86 the
+/// load can then be part of that instruction.
 template <class D>
-HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
+HWY_INLINE hn::Vec<D> load_operand(D d, const void* data, size_t index = 0) {
   using T = hn::TFromD<D>;
   if constexpr (kIsScalar) {
     return hn::Set(d, load<T>(data, index));
   } else {
     // As bytes, since some of Highway's partial loads dereference a `T*`.
     const hn::Repartition<uint8_t, D> bytes;
-    auto v = hn::LoadU(bytes, bytes_of(data) + index * sizeof(T));
-#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET != HWY_SCALAR
-    // GCC loads a vector again for each use, which costs a fifth of the bandwidth from L2.
-    asm("" : "+v"(v.raw));
-#endif
-    return hn::BitCast(d, v);
+    return hn::BitCast(d, hn::LoadU(bytes, bytes_of(data) + index * sizeof(T)));
   }
+}
+
+/// The same for any number of uses.
+template <class D>
+HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
+  auto v = load_operand(d, data, index);
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET != HWY_SCALAR
+  // GCC loads a vector again for each use, which costs a fifth of the bandwidth from L2.
+  asm("" : "+v"(v.raw));
+#endif
+  return v;
 }
 
 /// Starts fetching memory some way after `data`.

@@ -26,6 +26,18 @@ TARGET_TEST(Aggregate, TypedArraysGivePlainValuesWithoutAllocating) {
   EXPECT_EQ(pool.allocations(), 0U);
 }
 
+TARGET_TEST(Aggregate, AnExtremeIsFoundInEachRowAndNotBesideTheSlice) {
+  for (const size_t length : {63, 64, 65, 128, 200, 321}) {
+    for (size_t row = 0; row < length; ++row) {
+      std::vector<int8_t> values(length + 2, 5);
+      values.front() = values.back() = -9;
+      values[1 + row] = -3;
+      ASSERT_EQ(must(span::min(std::span(values).subspan(1, length))), -3)
+          << row << " of " << length;
+    }
+  }
+}
+
 TARGET_TEST(Aggregate, AnIntegerSumFailsOnlyIfTheTotalDoesNotFit) {
   std::vector<int64_t> values(1'000, INT64_MAX);
   values.resize(2'000, -INT64_MAX);

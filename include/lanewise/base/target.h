@@ -44,7 +44,7 @@ Status set_target(std::string_view name);
 namespace detail {
 inline constexpr auto kNoTargetYet = static_cast<Target>(0xFF);
 extern std::atomic<Target> chosen_target;
-Target choose_target();
+[[gnu::cold]] Target choose_target();
 }  // namespace detail
 
 /// The target that kernels run on now.

@@ -29,9 +29,9 @@ struct Selection {
   span::BitSpan mask_validity = {};
 };
 
-/// An answer that travels in registers, which a `std::optional` may not.
+/// An answer that travels in registers, which a `std::optional` may not, nor one of three bytes.
 template <class T>
-struct Aggregate {
+struct alignas(T) alignas(4) Aggregate {
   T value;
   bool has_rows;
   bool overflows = false;
