@@ -42,6 +42,20 @@ void blend_bits(span::BitSpan condition, BitSide yes, BitSide no, span::MutableB
                    no.is_scalar ? condition : no.bits);
 }
 
+/// Room to copy a short scalar to, so that it takes the same quick path as the rows of a column.
+template <class Offset>
+struct PaddedScalar {
+  std::array<Offset, 2> offsets{};
+  std::array<char, kWidestCopy> text{};
+
+  OffsetBytes<Offset> strings_of(const Side& side) {
+    const OffsetBytes<Offset> strings = offset_bytes<Offset>(*side.array);
+    if (!side.is_scalar || strings.size_of(0) > text.size()) return strings;
+    offsets[1] = static_cast<Offset>(strings[0].copy(text.data(), text.size()));
+    return {offsets.data(), text.data(), text.data() + text.size()};
+  }
+};
+
 struct Choice {
   const Bitmap& condition;
   Side yes;
@@ -79,7 +93,8 @@ struct Choice {
   template <class Offset>
   [[nodiscard]] Result<Array> blend_bytes() const {
     LANEWISE_LET(valid, validity());
-    const std::array sides{offset_bytes<Offset>(*no.array), offset_bytes<Offset>(*yes.array)};
+    std::array<PaddedScalar<Offset>, 2> room;
+    const std::array sides{room[0].strings_of(no), room[1].strings_of(yes)};
     const std::array<size_t, 2> row_masks{no.is_scalar ? 0 : SIZE_MAX,
                                           yes.is_scalar ? 0 : SIZE_MAX};
     return write_bytes<Offset>(type(), length(), std::move(valid), pool,
@@ -127,12 +142,15 @@ struct Choice {
     const uint32_t yes_step = yes.is_scalar ? 0 : 1;
     uint32_t next_no = 0;
     auto next_yes = static_cast<uint32_t>(first.length());
-    for (size_t row = 0; row < out.size(); ++row) {
-      const uint32_t is_yes = condition[row] ? ~uint32_t{0} : 0;
-      out[row] = (next_yes & is_yes) | (next_no & ~is_yes);
-      next_yes += yes_step & is_yes;
-      next_no += no_step & ~is_yes;
-    }
+    for_each_word(out.size(), [&](size_t start, size_t count) {
+      uint64_t word = read_bits(condition.bits(), start, count);
+      for (size_t row = start; row < start + count; ++row, word >>= 1) {
+        const uint32_t is_yes = 0 - static_cast<uint32_t>(word & 1);
+        out[row] = (next_yes & is_yes) | (next_no & ~is_yes);
+        next_yes += yes_step & is_yes;
+        next_no += no_step & ~is_yes;
+      }
+    });
     return gather(joined, {out}, pool);
   }
 };
