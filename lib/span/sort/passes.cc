@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "span/sort/passes.cc"
 #include <hwy/foreach_target.h>
 
-#include "span/vector-inl.h"
+#include "span/compress-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
@@ -90,6 +90,36 @@ void unpack_rows(SortRows rows, uint32_t* out) {
   for_each_step(rows.count, [&](size_t start, size_t count) LANEWISE_LAMBDA {
     store_some(narrow, hn::TruncateTo(narrow, load_rows(rows, start, count)), out + start, count);
   });
+}
+
+// Each step writes to both lists, over what the last one wrote past their ends.
+size_t split_rows(SortRows rows, span::BitSpan bits, bool value, uint64_t* matching,
+                  uint64_t* others) {
+  size_t start = 0;
+  size_t count = 0;
+  if constexpr (!kIsScalar) {
+    for (; start + kWordBits <= rows.count; start += kWordBits) {
+      uint64_t word = 0;
+      if (rows.items == nullptr) {
+        word = read_bits(bits, rows.first + start);
+      } else {
+        for (size_t i = kWordBits; i-- > 0;) word = 2 * word + uint64_t{bits[rows[start + i]]};
+      }
+      if (!value) word = ~word;
+      for_each_vector(kWords, [&](size_t i) LANEWISE_LAMBDA {
+        const Words v = load_rows(rows, start + i, hn::Lanes(kWords));
+        compress_store(kWords, v, word >> i, bytes_of(matching + count));
+        compress_store(kWords, v, ~word >> i, bytes_of(others + (start + i - count)));
+        count += static_cast<size_t>(std::popcount((word >> i) & low_bits(hn::Lanes(kWords))));
+      });
+    }
+  }
+  for (; start < rows.count; ++start) {
+    const size_t row = rows[start];
+    matching[count] = others[start - count] = row;
+    count += static_cast<size_t>(bits[row] == value);
+  }
+  return count;
 }
 
 /// The first position where `test(item, next_item)` holds, or `items.size()`.
@@ -231,6 +261,11 @@ void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, in
 }
 
 void unpack_rows(SortRows rows, uint32_t* out) { LANEWISE_DISPATCH(unpack_rows)(rows, out); }
+
+size_t split_rows(SortRows rows, span::BitSpan bits, bool value, uint64_t* matching,
+                  uint64_t* others) {
+  return LANEWISE_DISPATCH(split_rows)(rows, bits, value, matching, others);
+}
 
 uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
   return LANEWISE_DISPATCH(find_bound)(keys, wanted);

@@ -51,6 +51,11 @@ void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, in
 
 void unpack_rows(SortRows rows, uint32_t* out);
 
+/// Writes the rows whose bit is `value` to `matching`, which may be `rows.items`, and the rest to
+/// `others`. Both have room for all. Returns how many match.
+size_t split_rows(SortRows rows, span::BitSpan bits, bool value, uint64_t* matching,
+                  uint64_t* others);
+
 /// A bound that at least `wanted` of the keys do not exceed, and usually not many more.
 uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted);
 

@@ -140,20 +140,11 @@ class Sorter {
   /// Sorts the nulls, and returns the other rows.
   [[nodiscard]] Range set_nulls_apart(const Range& range, const SortLevel& level,
                                       size_t nesting) const {
-    // Each row is written to both lists, and only its own list grows.
-    const SortRows rows = rows_of(range);
-    const span::BitSpan validity = level.validity;
-    const size_t first_is_null = level.nulls_first ? 1 : 0;
-    size_t leading = 0;
-    for (size_t i = 0; i < rows.count; ++i) {
-      const size_t row = rows[i];
-      range.items[leading] = row;
-      range.spare[i - leading] = row;
-      leading += static_cast<size_t>(validity[row]) ^ first_is_null;
-    }
-    std::copy_n(range.spare, rows.count - leading, range.items + leading);
+    const size_t leading =
+        split_rows(rows_of(range), level.validity, !level.nulls_first, range.items, range.spare);
+    std::copy_n(range.spare, range.count - leading, range.items + leading);
     Range nulls = range.part(0, leading);
-    Range values = range.part(leading, rows.count - leading);
+    Range values = range.part(leading, range.count - leading);
     if (!level.nulls_first) std::swap(nulls, values);
     sort(nulls, {level.after_nulls}, nesting + 1);
     return values;
