@@ -31,8 +31,8 @@ HWY_INLINE void for_each_whole(D d, const uint8_t* values, size_t blocks, Step s
     });
     values += kBlockRows * kWidth;
   };
-  // At least four vectors to a turn of the loop.
-  if constexpr (hn::MaxLanes(d) >= 32) {
+  // Where a block is a few instructions, four make a turn of the loop.
+  if constexpr (hn::MaxLanes(d) >= 16) {
     for (size_t turns = blocks / 4; turns > 0; --turns) {
       block();
       block();
@@ -205,6 +205,7 @@ HWY_INLINE ExtremeKey<T> best_key(UnsignedLike<T> origin, Walk walk) {
       d, better(better(pinned(first), pinned(second)), better(pinned(third), pinned(fourth))));
 }
 
+/// `words` is never null: `extreme_of_all` takes whole blocks without them.
 template <Narrow T, bool kGreatest>
 ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* words,
                           UnsignedLike<T> origin) {

@@ -49,23 +49,48 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace lanewise::detail {
+namespace {
+
+/// Copies each stretch of kept rows by one call, which suits rows of any width.
+size_t filter_by_stretches(size_t width, const uint8_t* values, span::BitSpan mask, uint8_t* out,
+                           size_t capacity) {
+  const size_t count = span::true_count(mask);
+  if (count > capacity) return count;
+  size_t first = 0;
+  const auto copy_up_to = [&](size_t end) {
+    std::memmove(out, values + first * width, (end - first) * width);
+    out += (end - first) * width;
+  };
+  uint64_t before = 0;
+  for_each_word(mask.length, [&](size_t start, size_t rows) {
+    const uint64_t word = read_bits(mask, start, rows);
+    for_each_set_bit((word ^ (word << 1 | before)) & low_bits(rows), [&](size_t bit) {
+      if (((word >> bit) & 1) == 0) copy_up_to(start + bit);
+      first = start + bit;
+    });
+    before = word >> (rows - 1);
+  });
+  if (before != 0) copy_up_to(mask.length);
+  return count;
+}
+
+}  // namespace
 
 size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, size_t capacity) {
+  const auto by_stretches = [&] {
+    return filter_by_stretches(width, bytes_of(values), mask, bytes_of(out), capacity);
+  };
+  // `capacity` is usually the count. Long copies can align their stores, which vectors of rows
+  // cannot.
+  constexpr size_t kLongStretchBytes = 4096;
+  if (capacity < mask.length &&
+      (mask.length - capacity) * kLongStretchBytes < mask.length * width) {
+    return by_stretches();
+  }
   const auto typed = [&]<class T>() {
     return LANEWISE_DISPATCH(filter_values<T>)(bytes_of(values), mask, bytes_of(out), capacity);
   };
-  return visit_width(width, typed, [&] {
-    const size_t count = span::true_count(mask);
-    if (count > capacity) return count;
-    uint8_t* next = bytes_of(out);
-    for_each_word(mask.length, [&](size_t start, size_t rows) {
-      for_each_set_bit(read_bits(mask, start, rows), [&](size_t bit) {
-        std::memmove(next, bytes_of(values) + (start + bit) * width, width);
-        next += width;
-      });
-    });
-    return count;
-  });
+  return visit_width(width, typed, by_stretches);
 }
 
 }  // namespace lanewise::detail

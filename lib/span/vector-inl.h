@@ -61,10 +61,9 @@ HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
 }
 
 /// Starts fetching memory some way after `data`.
-HWY_INLINE void fetch_after(const void* data) {
-  constexpr uintptr_t kAhead = 2048;
+HWY_INLINE void fetch_after(const void* data, uintptr_t ahead = 2048) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): as a pointer it could not pass the end of the data
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + kAhead));
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + ahead));
 }
 
 /// `v`, made before whatever is pinned later.

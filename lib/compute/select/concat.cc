@@ -15,7 +15,6 @@
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/arithmetic.h"
 #include "lanewise/span/boolean.h"
-#include "lanewise/span/closure.h"
 
 namespace lanewise {
 namespace detail {
@@ -110,6 +109,7 @@ class Joiner {
   template <class Part>
   Status join_child(std::span<const Array> arrays, Part part) {
     std::vector<Array> children;
+    children.reserve(arrays.size());
     for (const Array& array : arrays) children.push_back(part(array));
     LANEWISE_LET(joined, concat(children, pool_));
     parts_.children.push_back(std::move(joined));
@@ -174,21 +174,9 @@ class Joiner {
     LANEWISE_LET(views, allocate_slots<ByteView>(parts_.length, pool_));
     parts_.buffers.push_back(views);
     for_each([&](const Array& array, size_t first) {
-      const uint64_t shift = start_in(sharing)(array);
-      if (shift == 0) {
-        std::copy_n(slots<ByteView>(array), array.length(), fresh<ByteView>(views) + first);
-        return;
-      }
-      // The second word of a long view starts with its buffer's number.
-      const auto renumber = [shift](Int128 view) {
-        const uint64_t is_long = (ByteView::kInlineBytes - (view.words[0] & UINT32_MAX)) >> 32;
-        return Int128({view.words[0], view.words[1] + (shift & is_long)});
-      };
-      map_values(renumber, array.length(), fresh<Int128>(views) + first, slots<Int128>(array));
+      copy_views(array, start_in(sharing)(array), fresh<ByteView>(views) + first);
     });
-    for (const Array& array : sharing.distinct) {
-      for (size_t i = 1; i < array.buffer_count(); ++i) parts_.buffers.push_back(array.buffer(i));
-    }
+    add_data_buffers(sharing, parts_);
     return {};
   }
 

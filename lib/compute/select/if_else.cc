@@ -7,6 +7,7 @@
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/gather.h"
+#include "compute/select/sharing.h"
 #include "compute/select/write_bytes.h"
 #include "compute/side.h"
 #include "lanewise/compute/boolean.h"
@@ -102,6 +103,20 @@ struct Choice {
                                  const size_t side = bits[row] ? 1 : 0;
                                  return Piece{sides[side][row & row_masks[side]], sides[side].end};
                                });
+  }
+
+  [[nodiscard]] Result<Array> blend_views() const {
+    LANEWISE_LET(valid, validity());
+    LANEWISE_LET(views, allocate_slots<ByteView>(length(), pool));
+    const Sharing sharing = find_sharing(std::array{*no.array, *yes.array});
+    ByteView scalar{};
+    ByteView* renumbered = yes.is_scalar ? &scalar : fresh<ByteView>(views);
+    copy_views(*yes.array, sharing.starts[1], renumbered);
+    if_else(sizeof(ByteView), condition.bits(), {renumbered, yes.is_scalar},
+            no.input(sizeof(ByteView)), fresh<ByteView>(views));
+    ArrayParts parts{type(), length(), 0, std::move(valid), {std::move(views)}};
+    add_data_buffers(sharing, parts);
+    return assemble(std::move(parts));
   }
 
   /// Lists, which are quicker to join whole than to filter: picks each row from the two sides
@@ -209,6 +224,8 @@ Result<Array> if_else(const Array& condition, const Operand& if_true, const Oper
   } else if (layout == Layout::kBytes || layout == Layout::kLargeBytes) {
     result =
         layout == Layout::kBytes ? choice.blend_bytes<int32_t>() : choice.blend_bytes<int64_t>();
+  } else if (layout == Layout::kByteViews) {
+    result = choice.blend_views();
   } else {
     result = choice.interleave();
   }

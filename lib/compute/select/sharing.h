@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lanewise/array/array.h"
+#include "span/bytes/rows.h"
 
 namespace lanewise::detail {
 
@@ -20,5 +21,11 @@ struct Sharing {
 
 /// Groups dictionaries or list views by the memory of their child, and views by their data buffers.
 Sharing find_sharing(std::span<const Array> arrays);
+
+/// Copies the views of `array`, whose data buffers come after `start` others.
+void copy_views(const Array& array, size_t start, ByteView* out);
+
+/// Appends the data buffers of view arrays, in the order that the starts count on.
+void add_data_buffers(const Sharing& sharing, ArrayParts& parts);
 
 }  // namespace lanewise::detail

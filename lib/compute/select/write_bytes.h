@@ -18,7 +18,7 @@ struct Piece {
   const char* end;
 };
 
-/// Pieces of up to this size are copied in one step, if as many bytes may be read.
+/// The most bytes that one step copies.
 inline constexpr size_t kWidestCopy = 64;
 
 // One copy of a fixed size beats a call that branches on the size. The next row overwrites the

@@ -74,11 +74,13 @@ HWY_INLINE size_t shared_bytes(const Left& left, const Right& right, size_t room
   });
   const size_t most = hn::ReduceMin(Tag<uint64_t>(), sizes);
   const hn::CappedTag<uint8_t, 16> d;
+  constexpr uintptr_t kNextBlock = 4096;  // For strings of about a cache line.
   size_t depth = 0;
   for (; depth < most && depth + hn::Lanes(d) <= room; depth += hn::Lanes(d)) {
     auto differences = hn::Zero(d);
     HWY_UNROLL(4)
     for (size_t row = 0; row < kWordBits; ++row) {
+      if (depth == 0) fetch_after(left[row].data(), kNextBlock);
       differences = hn::Or(differences, hn::Xor(hn::LoadU(d, bytes_of(left[row].data() + depth)),
                                                 hn::LoadU(d, bytes_of(right[row].data() + depth))));
     }

@@ -63,15 +63,15 @@ uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted);
 /// which may be at or before `rows.items`, and returns how many there are.
 size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out);
 
-/// Items that one pass has put in order by their `bits` leading bits.
+/// Items in order by their `bits` leading bits.
 struct PartlySorted {
   uint64_t* items;
   int bits;
 };
 
 /// Sorts items that agree in their `settled` leading bits by their `key_bits` leading bits, and
-/// returns where they then are: in place or at `spare`. Their rows must ascend. `work` is 64-byte
-/// aligned, and has `network_words(items.size())` words.
+/// returns where they then are: in place or at `spare`. The bits after those must ascend. `work` is
+/// 64-byte aligned, and has `network_words(items.size())` words.
 uint64_t* sort_items(std::span<uint64_t> items, uint64_t* spare, uint64_t* work, int settled,
                      int key_bits);
 

@@ -194,10 +194,12 @@ class Sorter {
     const Packed packed = pack(range, place, survey);
     const int item_bits = std::min(packed.bits, 64 - row_bits_);
     const bool is_one_key = packed.place == place;
+    bool may_tie = !survey.never_rises;
     if (survey.never_rises) {
       // Reversed twice, ties keep their order.
       for_each_tie({range.items, range.count}, item_bits, [&](size_t first, size_t end) {
         std::reverse(range.items + first, range.items + end);
+        may_tie = true;
         return true;
       });
       std::reverse(range.items, range.items + range.count);
@@ -208,6 +210,7 @@ class Sorter {
       }
     }
     emit(range);
+    if (!may_tie) return;
 
     if (item_bits == packed.bits) {
       refine(range, {range.items, item_bits, packed.place, true}, nesting);
