@@ -1,5 +1,7 @@
 // A mask that drops few rows has its stretches copied whole.
+#include <algorithm>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "lanewise/span/selection.h"
@@ -25,6 +27,10 @@ TARGET_TEST(FilterStretches, EndAtEachEdgeOfAWordAndOfTheMask) {
       EXPECT_EQ(out, expected) << rows << " rows, without " << dropped;
       out.pop_back();
       EXPECT_FALSE(span::filter(values, bits, out));
+
+      const std::span in_place = std::span(values).first(rows - 2);
+      must(span::filter(values, bits, in_place));
+      EXPECT_TRUE(std::ranges::equal(in_place, expected));
     }
   }
 }

@@ -109,7 +109,7 @@ struct Choice {
     LANEWISE_LET(valid, validity());
     LANEWISE_LET(views, allocate_slots<ByteView>(length(), pool));
     const Sharing sharing = find_sharing(std::array{*no.array, *yes.array});
-    ByteView scalar{};
+    alignas(Int128) ByteView scalar{};
     ByteView* renumbered = yes.is_scalar ? &scalar : fresh<ByteView>(views);
     copy_views(*yes.array, sharing.starts[1], renumbered);
     if_else(sizeof(ByteView), condition.bits(), {renumbered, yes.is_scalar},
