@@ -59,11 +59,10 @@ TEST(Comparator, AgreesWithTheReferenceOnePairAtATimeAndInBatches) {
 }
 
 TEST(Comparator, OrdersArraysThatAreTooLargeForACache) {
-  constexpr size_t kRows = 100'000;
-  std::vector<std::optional<Int256>> values(kRows, Int256(7));
-  values[1] = Int256(-2);
+  std::vector<std::optional<int8_t>> values(600'000, 7);
+  values[1] = -2;
   values[2] = std::nullopt;
-  const Array array = must(make_array<Int256>(values));
+  const Array array = must(make_array<int8_t>(values));
   // Rows 0 to 2 are 7, -2 and null.
   const auto expect_ranks = [&](SortOptions options, std::vector<int> ranks) {
     const Comparator compare = must(make_comparator(array, array, options));

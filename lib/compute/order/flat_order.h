@@ -20,11 +20,11 @@ struct Leaf {
   const RowOrder* on_tie = nullptr;
 };
 
-/// Whether rows of `row_bytes` are likely in some cache. If not, reading the slots under nulls
-/// costs more than a mispredicted branch around them.
-inline bool is_cached(const Leaf& leaf, size_t row_bytes) {
-  constexpr size_t kCachedBytes = size_t{6} << 20;
-  return leaf.left.length() + leaf.right.length() <= kCachedBytes / row_bytes;
+/// Whether the values are likely in some cache. If not, it is best to skip the slots under nulls,
+/// and to have few instructions wait for the others.
+inline bool is_cached(const Leaf& leaf) {
+  constexpr size_t kCachedRows = size_t{1} << 20;
+  return leaf.left.length() + leaf.right.length() <= kCachedRows;
 }
 
 /// For values that their first comparison settles.
@@ -95,10 +95,10 @@ class AlignedBits {
 };
 
 /// Adds the direction and the nulls to `values(left_row, right_row)`, which gives a sign in
-/// ascending order, and with `reads_nulls` is given the slots under nulls too. `rest` settles its
-/// zeros.
-template <class Values, class Rest, class Many>
-OrderPointer order_by(const Leaf& leaf, bool reads_nulls, Values values, Rest rest, Many many) {
+/// ascending order, and with `kReadsNulls` may be given the slots under nulls too. `rest` settles
+/// its zeros.
+template <bool kReadsNulls, class Values, class Rest, class Many>
+OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
   const Signs signs = leaf.signs;
   const ValidBits a(leaf.left);
   const ValidBits b(leaf.right);
@@ -114,22 +114,29 @@ OrderPointer order_by(const Leaf& leaf, bool reads_nulls, Values values, Rest re
     return OrderPointer(
         new FlatOrder<true, Rule, decltype(settle), Many>(rule, settle, many, leaf.on_tie));
   };
-  if (!leaf.left.has_validity() && !leaf.right.has_validity()) {
-    return order_of([=](size_t i, size_t j) { return signs.of_values(values(i, j)); });
-  }
+  const auto directed = [=](size_t i, size_t j) { return signs.of_values(values(i, j)); };
+  if (!leaf.left.has_validity() && !leaf.right.has_validity()) return order_of(directed);
   // By which rows are valid: the weight of the values, and what the nulls add.
   const std::array<int8_t, 4> weights{0, 0, 0, signs.of_values(1)};
   const std::array<int8_t, 4> of_nulls{0, signs.of_nulls(true, false), signs.of_nulls(false, true),
                                        0};
-  const size_t least_read = reads_nulls ? 0 : 3;
   const auto with_nulls = [&](auto left, auto right) {
-    return order_of([=](size_t i, size_t j) {
-      const size_t valid = left.bit(i) + 2 * right.bit(j);
-      if (valid < least_read) [[unlikely]] {
-        return of_nulls[valid];
-      }
-      return static_cast<int8_t>(values(i, j) * weights[valid] + of_nulls[valid]);
-    });
+    const auto validity = [=](size_t i, size_t j) { return left.bit(i) + 2 * right.bit(j); };
+    const auto around_nulls = [&](auto rule) {
+      return order_of([=](size_t i, size_t j) {
+        const size_t valid = validity(i, j);
+        return valid != 3 ? of_nulls[valid] : static_cast<int8_t>(rule(i, j));
+      });
+    };
+    if constexpr (!kReadsNulls) {
+      return around_nulls(directed);
+    } else {
+      if (signs.direction > 0 && !is_cached(leaf)) return around_nulls(values);
+      return order_of([=](size_t i, size_t j) {
+        const size_t valid = validity(i, j);
+        return static_cast<int8_t>(values(i, j) * weights[valid] + of_nulls[valid]);
+      });
+    }
   };
   if (AlignedBits::suits(leaf.left) && AlignedBits::suits(leaf.right)) {
     return with_nulls(AlignedBits(leaf.left), AlignedBits(leaf.right));

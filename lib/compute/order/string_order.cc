@@ -11,8 +11,6 @@ namespace {
 /// Up to this many strings of usual sizes fit the L1 cache.
 constexpr size_t kCachedRows = 1024;
 
-constexpr size_t kUsualRowBytes = 16;
-
 /// Starts fetching the strings of some pairs: so short a loop has many more cache misses in flight.
 /// Views are followed only after a tie, and under a null may point anywhere.
 template <class Bytes>
@@ -63,11 +61,11 @@ OrderPointer make_string_order(const Leaf& leaf) {
       };
       if constexpr (std::same_as<Left, Right>) {
         const FetchStrings<Left> many{a, b, leaf.left.length() + leaf.right.length() > kCachedRows};
-        if (!heads_differ(leaf, a, b)) return order_by(leaf, false, whole, Settled(), many);
+        if (!heads_differ(leaf, a, b)) return order_by<false>(leaf, whole, Settled(), many);
         const auto heads = [a, b](size_t i, size_t j) { return compare_heads(a, i, b, j); };
-        return order_by(leaf, is_cached(leaf, kUsualRowBytes), heads, whole, many);
+        return order_by<true>(leaf, heads, whole, many);
       } else {
-        return order_by(leaf, false, whole, Settled(), OneByOne());
+        return order_by<false>(leaf, whole, Settled(), OneByOne());
       }
     });
   });

@@ -14,15 +14,15 @@ OrderPointer make_value_order(const Leaf& leaf) {
     const auto values = [a = bits_of(left), b = bits_of(right)](size_t i, size_t j) {
       return int{a[i]} - int{b[j]};
     };
-    return order_by(leaf, true, values, Settled(), OneByOne());
+    return order_by<true>(leaf, values, Settled(), OneByOne());
   }
   return visit(left.type().value_type(), [&leaf]<class T>() {
     const auto values = [a = slots<T>(leaf.left), b = slots<T>(leaf.right),
                          floats = leaf.signs.floats](size_t i, size_t j) {
       return compare_values(a[i], b[j], floats);
     };
-    return order_by(leaf, is_cached(leaf, sizeof(T)), values, Settled(),
-                    GatheredOrder(leaf.left, leaf.right, leaf.signs));
+    return order_by<true>(leaf, values, Settled(),
+                          GatheredOrder(leaf.left, leaf.right, leaf.signs));
   });
 }
 
