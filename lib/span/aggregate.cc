@@ -176,25 +176,26 @@ HWY_INLINE hn::TFromD<D> best_lane(D d, hn::Vec<D> v) {
   }
 }
 
-/// The least or greatest key of the rows that `walk(d, step)` covers.
+template <Narrow T>
+HWY_INLINE Vec<ExtremeKey<T>> keys_at(const uint8_t* values, size_t lane, UnsignedLike<T> origin) {
+  const Tag<ExtremeKey<T>> d;
+  if constexpr (Float<T>) return rank_key<T>(load_vector(d, values, lane), origin);
+  return load_operand(d, values, lane);
+}
+
+/// The least or greatest of `first` and of the keys of the rows that `walk(d, step)` covers.
 template <Narrow T, bool kGreatest, class Walk>
-HWY_INLINE ExtremeKey<T> best_key(UnsignedLike<T> origin, Walk walk) {
+HWY_INLINE ExtremeKey<T> best_key(Vec<ExtremeKey<T>> first, UnsignedLike<T> origin, Walk walk) {
   const Tag<ExtremeKey<T>> d;
   using V = Vec<ExtremeKey<T>>;
   const auto better = [](V a, V b)
                           LANEWISE_LAMBDA { return kGreatest ? hn::Max(a, b) : hn::Min(a, b); };
   // Four running extremes take turns, so that none waits for its own latency.
-  using Limits = std::numeric_limits<ExtremeKey<T>>;
-  V first = hn::Set(d, kGreatest ? Limits::min() : Limits::max());
   V second = first;
   V third = first;
   V fourth = first;
   walk(d, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
-    const V key = [&]() LANEWISE_LAMBDA {
-      if constexpr (Float<T>) return rank_key<T>(load_vector(d, values, lane), origin);
-      return load_operand(d, values, lane);
-    }();
-    const V next = keep(better(first, key), first);
+    const V next = keep(better(first, keys_at<T>(values, lane, origin)), first);
     first = second;
     second = third;
     third = fourth;
@@ -209,7 +210,9 @@ HWY_INLINE ExtremeKey<T> best_key(UnsignedLike<T> origin, Walk walk) {
 template <Narrow T, bool kGreatest>
 ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* words,
                           UnsignedLike<T> origin) {
-  return best_key<T, kGreatest>(origin, [&](auto d, auto step) LANEWISE_LAMBDA {
+  using Limits = std::numeric_limits<ExtremeKey<T>>;
+  const auto worst = splat<ExtremeKey<T>>(kGreatest ? Limits::min() : Limits::max());
+  return best_key<T, kGreatest>(worst, origin, [&](auto d, auto step) LANEWISE_LAMBDA {
     for_each_masked<sizeof(T)>(d, {start, blocks, words}, step);
   });
 }
@@ -218,10 +221,12 @@ ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* wo
 template <Narrow T, bool kGreatest>
 Aggregate<T> extreme_of_all(const T* values, size_t length, FloatOrder floats) {
   const Ranks<T> ranks(floats);
-  const auto key = best_key<T, kGreatest>(ranks.origin(), [&](auto d, auto step) LANEWISE_LAMBDA {
-    for_each_whole<sizeof(T)>(d, bytes_of(values), (length - 1) / kBlockRows, step);
-    for_each_whole<sizeof(T)>(d, bytes_of(values) + (length - kBlockRows) * sizeof(T), 1, step);
-  });
+  const auto first = keys_at<T>(bytes_of(values), 0, ranks.origin());
+  const auto key =
+      best_key<T, kGreatest>(first, ranks.origin(), [&](auto d, auto step) LANEWISE_LAMBDA {
+        for_each_whole<sizeof(T)>(d, bytes_of(values), (length - 1) / kBlockRows, step);
+        for_each_whole<sizeof(T)>(d, bytes_of(values) + (length - kBlockRows) * sizeof(T), 1, step);
+      });
   return {value_of_key(key, ranks), true};
 }
 

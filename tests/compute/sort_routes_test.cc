@@ -77,6 +77,17 @@ TEST(SortRoutes, GroupsThatLeadingBitsLeaveTied) {
   }
 }
 
+// Most items tie in small groups, which the keys' lowest bits order, or else the next column.
+TEST(SortRoutes, DenseTiesThatWholeKeysSettle) {
+  Random random(6);
+  for (const size_t count : {70, 3'000}) {
+    const Keys leads = keys_of(count / 5, [&] { return random.next() << 8; });
+    const Keys keys = keys_of(count, [&] { return random.pick(leads) + random.below(3); });
+    expect_sorted(keys);
+    expect_sorted(keys, keys_of(count, [&] { return random.below(3); }));
+  }
+}
+
 TEST(SortRoutes, FallingKeysWithDuplicates) {
   Random random(3);
   for (const uint64_t step : {uint64_t{1}, uint64_t{1} << 54}) {

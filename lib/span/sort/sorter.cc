@@ -214,23 +214,39 @@ class Sorter {
 
     if (item_bits == packed.bits) {
       refine(range, {range.items, item_bits, packed.place, true}, nesting);
-    } else if (is_one_key && settles_whole_keys(range, place, item_bits)) {
-      refine(range, {range.spare, 64, place, true}, nesting);
+    } else if (is_one_key && has_dense_ties(range, item_bits)) {
+      refine_by_whole_keys(range, place, item_bits, nesting);
     } else {
       refine(range, {range.items, item_bits, place, false}, nesting);
     }
   }
 
-  /// Many ties are mostly duplicates, which one pass over the whole keys shows sooner than a visit
-  /// to each. If it returns true, those keys are in `range.spare`.
-  [[nodiscard]] bool settles_whole_keys(const Range& range, Place place, int bits) const {
+  /// Whether the first items tie often, and all of the rows are wanted.
+  [[nodiscard]] bool has_dense_ties(const Range& range, int bits) const {
     if (range.count > job_.out.size() - range.start) return false;
     uint64_t ties = 0;
     const size_t sample = std::min(range.count - 1, kWordBits);
     mark_ties(range.items, bits, {bytes_of(&ties), 0, sample});
-    if (static_cast<size_t>(std::popcount(ties)) * kRowsPerDenseTie <= sample) return false;
+    return static_cast<size_t>(std::popcount(ties)) * kRowsPerDenseTie > sample;
+  }
+
+  /// One pass reads the keys of all groups, which overlaps its cache misses. Often it shows that
+  /// the ties are duplicates.
+  void refine_by_whole_keys(const Range& range, Place place, int bits, size_t nesting) const {
     write_keys(rows_of(range), place, range.spare);
-    return survey_keys({range.spare, range.count}).never_falls;
+    if (survey_keys({range.spare, range.count}).never_falls) {
+      return refine(range, {range.spare, 64, place, true}, nesting);
+    }
+    for_each_tie({range.items, range.count}, bits, [&](size_t first, size_t end) {
+      const Range tied = range.part(first, end - first);
+      const KeySurvey survey = survey_keys({tied.spare, tied.count});
+      if (survey.least == survey.greatest) {
+        sort(tied, after_key(tied, place), nesting + 1);
+      } else {
+        sort_by_keys(tied, place, survey, nesting + 1);
+      }
+      return true;
+    });
   }
 
   /// Neighbours whose `words` agree in `bits` leading bits are equal before `place`, and with
