@@ -2,6 +2,7 @@
 
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/selection.h"
+#include "span/bit_changes.h"
 #include "span/by_width.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -61,16 +62,11 @@ size_t filter_by_stretches(size_t width, const uint8_t* values, span::BitSpan ma
     std::memmove(out, values + first * width, (end - first) * width);
     out += (end - first) * width;
   };
-  uint64_t before = 0;
-  for_each_word(mask.length, [&](size_t start, size_t rows) {
-    const uint64_t word = read_bits(mask, start, rows);
-    for_each_set_bit((word ^ (word << 1 | before)) & low_bits(rows), [&](size_t bit) {
-      if (((word >> bit) & 1) == 0) copy_up_to(start + bit);
-      first = start + bit;
-    });
-    before = word >> (rows - 1);
+  for_each_change(mask, [&](size_t row, bool is_kept) {
+    if (!is_kept) copy_up_to(row);
+    first = row;
   });
-  if (before != 0) copy_up_to(mask.length);
+  if (mask.length > 0 && mask[mask.length - 1]) copy_up_to(mask.length);
   return count;
 }
 

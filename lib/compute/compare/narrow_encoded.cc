@@ -14,6 +14,7 @@
 #include "lanewise/span/indices.h"
 #include "lanewise/span/selection.h"
 #include "lanewise/span/words.h"
+#include "span/bit_changes.h"
 
 namespace lanewise::detail {
 namespace {
@@ -44,14 +45,9 @@ Status narrow_by_runs(span::MutableBitSpan mask, const Bitmap& answers, StartOf 
   LANEWISE_LET(buffer, allocate_slots<uint64_t>(word_count, pool));
   const std::span words(fresh<uint64_t>(buffer), word_count);
   std::ranges::fill(words, 0);
-  uint64_t before = 0;
-  for_each_word(answers.length(), [&](size_t first, size_t count) {
-    const uint64_t word = read_bits(answers.bits(), first, count);
-    for_each_set_bit((word ^ (word << 1 | before)) & low_bits(count), [&](size_t bit) {
-      const size_t row = start_of(first + bit);
-      words[row / kWordBits] |= uint64_t{1} << row % kWordBits;
-    });
-    before = word >> 63;
+  for_each_change(answers.bits(), [&](size_t run, bool /*answer*/) {
+    const size_t row = start_of(run);
+    words[row / kWordBits] |= uint64_t{1} << row % kWordBits;
   });
   uint64_t carry = 0;
   for (uint64_t& word : words) {
