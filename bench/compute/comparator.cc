@@ -48,7 +48,8 @@ Case random_pairs(const std::string& name, const Column& values) {
           .inputs = {values, values, row_numbers(), row_numbers()},
           .peer = "compare_pairs",
           .lanewise = loop([](const Inputs& inputs) { return Pairs(inputs); }, step, finish),
-          .branchy = true};
+          .branchy = true,
+          .most_variants = 1024};
 }
 
 }  // namespace

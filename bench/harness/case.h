@@ -64,6 +64,9 @@ struct Case {
   bool in_place = false;
   /// Branches on the data, so it gets more inputs than a branch predictor can learn.
   bool branchy = false;
+  /// The most inputs that it then gets. More would time cache misses on the arrays' descriptions,
+  /// for a kernel that reads those.
+  size_t most_variants = 128;
   /// Where several results are right, turns each into the same array.
   std::function<Array(const Inputs&, const Array&)> canonical = nullptr;
 };

@@ -21,10 +21,8 @@ struct Variant {
 size_t variant_count(const Trial& trial) {
   // A recent CPU learns some tens of thousands of branches.
   constexpr size_t kUnlearnableRows = 1 << 17;
-  // More would time cache misses on the arrays' descriptions.
-  constexpr size_t kMaxVariants = 128;
   if (!trial.definition->branchy) return 1;
-  return std::clamp<size_t>(kUnlearnableRows / trial.rows, 1, kMaxVariants);
+  return std::clamp<size_t>(kUnlearnableRows / trial.rows, 1, trial.definition->most_variants);
 }
 
 Failure blame(const std::string& impl, const Error& error) {

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <array>
+#include <charconv>
 #include <cstdio>
 #include <vector>
 
@@ -16,12 +17,23 @@ void print_usage() {
 
   --all             Add the sweep of every kernel and type, and more sizes
   --filter REGEX    Run only what matches. Names are family/case/rows/impl
+  --rows N          Run on N rows in place of the usual sizes; may be repeated
   --out FILE.json   Write every repetition, in Google Benchmark's format
   --check           Compare the implementations' results, and time nothing
   --list            Print the names, and run nothing
 
   --benchmark_repetitions=N      How often to time each implementation
   --benchmark_min_time=SECONDSs  How long one repetition lasts at least)");
+}
+
+size_t parse_rows(const std::string& text) {
+  constexpr size_t kMostRows = size_t{1} << 24;
+  size_t rows = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, rows).ptr != end || rows == 0 || rows > kMostRows) {
+    die("--rows takes a number from 1 to " + std::to_string(kMostRows) + ", not '" + text + "'");
+  }
+  return rows;
 }
 
 }  // namespace
@@ -47,6 +59,8 @@ Options parse_options(int argc, char** argv) {
       options.all = true;
     } else if (flag == "--filter") {
       options.filter = value();
+    } else if (flag == "--rows") {
+      options.rows.push_back(parse_rows(value()));
     } else if (flag == "--out") {
       options.out = value();
     } else if (flag == "--check") {

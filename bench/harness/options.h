@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace lanewise::bench {
 
@@ -29,6 +30,8 @@ struct Options {
 
   Action action = Action::kTime;
   bool all = false;
+  /// Empty for the usual sizes.
+  std::vector<size_t> rows;
   std::string filter = ".";
   std::optional<std::string> out;
 };

@@ -9,9 +9,10 @@ namespace {
 
 constexpr size_t kBatchRows = 8192;
 
-std::vector<size_t> row_counts(const Case& c, bool is_headline, bool all) {
+std::vector<size_t> row_counts(const Case& c, bool is_headline, const Options& options) {
+  if (!options.rows.empty()) return options.rows;
   const size_t large = c.name.starts_with("sort/") ? 1 << 20 : 1 << 22;
-  if (!all) return {kBatchRows, large};
+  if (!options.all) return {kBatchRows, large};
   if (!is_headline) return {64, 1024, kBatchRows, large};
   // Two more points show where each cache runs out.
   return {64, 1024, kBatchRows, 1 << 16, 1 << 19, large};
@@ -43,7 +44,7 @@ std::vector<Trial> plan_trials(const Suite& suite, const Options& options) {
   const Filter filter(options.filter);
   std::vector<Trial> trials;
   const auto add = [&](const Case& c, bool is_headline) {
-    for (const size_t rows : row_counts(c, is_headline, options.all)) {
+    for (const size_t rows : row_counts(c, is_headline, options)) {
       Trial trial{&c, rows, c.name + "/" + std::to_string(rows),
                   implementations(c, is_headline && rows == kBatchRows)};
       std::erase_if(trial.impls, [&](const Implementation& impl) {
