@@ -34,6 +34,8 @@ private_args = [
   '-ffunction-sections',
   '-fdata-sections',
 ]
+# GCC would clear and copy even small objects with `rep`, which takes 10 ns to start.
+private_args += meson.get_compiler('cpp').get_supported_arguments('-mstringop-strategy=libcall')
 
 # The slowest files come first, so that they do not finish alone.
 sources = files(

@@ -25,15 +25,6 @@ size_t Array::buffer_count() const {
   return first + (data_.extras ? data_.extras->buffers.size() : 0);
 }
 
-const Buffer& Array::buffer(size_t index) const {
-  return index == 0 ? data_.values : data_.extras->buffers[index - 1];
-}
-
-std::span<const Array> Array::children() const {
-  if (!data_.extras) return {};
-  return data_.extras->children;
-}
-
 Array Array::slice(size_t start, size_t count) const& { return Array(*this).slice(start, count); }
 
 Array Array::slice(size_t start, size_t count) && {

@@ -4,17 +4,6 @@
 
 namespace lanewise {
 
-struct detail::TypeDetails {
-  std::vector<Field> fields = {};
-  std::vector<int8_t> type_ids = {};
-  std::vector<int8_t> fields_by_type_id = {};
-  TypeId key_type = TypeId::kNull;
-  bool is_ordered = false;
-  std::string zone = {};
-  std::string extension_name = {};
-  std::string extension_metadata = {};
-};
-
 namespace {
 
 using detail::TypeDetails;
@@ -132,9 +121,7 @@ DataType DataType::with_fields(std::vector<Field> fields) const {
 }
 
 std::string_view DataType::zone() const { return details().zone; }
-std::span<const Field> DataType::fields() const { return details().fields; }
 std::span<const int8_t> DataType::type_ids() const { return details().type_ids; }
-TypeId DataType::key_type() const { return details().key_type; }
 bool DataType::is_ordered() const { return details().is_ordered; }
 std::string_view DataType::extension_name() const { return details().extension_name; }
 std::string_view DataType::extension_metadata() const { return details().extension_metadata; }

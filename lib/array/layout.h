@@ -3,22 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-#include <vector>
 
 #include "lanewise/array/array.h"
 
 namespace lanewise::detail {
-
-struct ArrayExtras {
-  /// Those after `ArrayData::values`.
-  std::vector<Buffer> buffers = {};
-  std::vector<Array> children = {};
-  /// The name, nullability and metadata of a column. Its type is not used.
-  std::optional<Field> field = std::nullopt;
-};
 
 /// How many buffers follow the validity, not counting the data buffers of views.
 size_t fixed_buffer_count(Layout layout);

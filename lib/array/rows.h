@@ -152,8 +152,9 @@ class Runs {
   /// The runs that the slice touches.
   [[nodiscard]] RowRange used() const {
     if (length_ == 0) return {0, 0};
-    const size_t first = run_of(0);
-    return {first, run_of(length_ - 1) + 1 - first};
+    const size_t first = offset_ == 0 ? 0 : run_of(0);
+    const bool reaches_end = ends_[count_ - 1] == offset_ + length_;
+    return {first, (reaches_end ? count_ : run_of(length_ - 1) + 1) - first};
   }
 
   /// Calls `step(run, rows)` for each of them.

@@ -9,6 +9,8 @@
 
 #include <array>
 #include <cstddef>
+#include <type_traits>
+#include <utility>
 
 #include "lanewise/base/target.h"
 
@@ -48,22 +50,38 @@
 #define LANEWISE_SVE2(...) nullptr
 #endif
 
-/// The active target's version of a function or constant: `LANEWISE_DISPATCH(kernel<T>)(x)`.
-/// Highway's own tables would follow, and change, the host program's choice of target.
-#define LANEWISE_DISPATCH(...)                                                      \
-  (                                                                                 \
-      *[] {                                                                         \
-        static constexpr std::array<decltype(&N_SCALAR::__VA_ARGS__), 8> kByTarget{ \
-            &N_SCALAR::__VA_ARGS__,                                                 \
-            LANEWISE_SSE4(__VA_ARGS__),                                             \
-            LANEWISE_AVX2(__VA_ARGS__),                                             \
-            LANEWISE_AVX512(__VA_ARGS__),                                           \
-            LANEWISE_AVX512_ZEN4(__VA_ARGS__),                                      \
-            LANEWISE_NEON(__VA_ARGS__),                                             \
-            LANEWISE_SVE(__VA_ARGS__),                                              \
-            LANEWISE_SVE2(__VA_ARGS__)};                                            \
-        return kByTarget[static_cast<size_t>(::lanewise::active_target())];         \
-      }())
+namespace lanewise::detail {
+
+template <class Function, Function*... kVersions>
+class Versions;
+
+/// One function for each `Target`. Until a target is chosen the index leads to a further one, which
+/// chooses it, so that no caller has a branch, or saves its registers for one.
+template <class Return, class... Args, Return (*... kVersions)(Args...)>
+class Versions<Return(Args...), kVersions...> {
+ public:
+  static auto* active() { return of(chosen_target.load(std::memory_order_relaxed)); }
+
+ private:
+  static auto* of(Target target) { return kByTarget[static_cast<size_t>(target)]; }
+  [[gnu::cold]] static Return first_call(Args... args) {
+    return of(choose_target())(std::forward<Args>(args)...);
+  }
+
+  static_assert(sizeof...(kVersions) == static_cast<size_t>(kNoTargetYet));
+  static constexpr std::array kByTarget{kVersions..., &first_call};
+};
+
+}  // namespace lanewise::detail
+
+/// The active target's version of a function: `LANEWISE_DISPATCH(kernel<T>)(x)`. Highway's own
+/// tables would follow, and change, the host program's choice of target.
+#define LANEWISE_DISPATCH(...)                                                                  \
+  (*::lanewise::detail::Versions<std::remove_pointer_t<decltype(&N_SCALAR::__VA_ARGS__)>,       \
+                                 &N_SCALAR::__VA_ARGS__, LANEWISE_SSE4(__VA_ARGS__),            \
+                                 LANEWISE_AVX2(__VA_ARGS__), LANEWISE_AVX512(__VA_ARGS__),      \
+                                 LANEWISE_AVX512_ZEN4(__VA_ARGS__), LANEWISE_NEON(__VA_ARGS__), \
+                                 LANEWISE_SVE(__VA_ARGS__), LANEWISE_SVE2(__VA_ARGS__)>::active())
 
 /// Goes after the parameters of every lambda in per-target code.
 #define LANEWISE_LAMBDA HWY_ATTR __attribute__((always_inline))

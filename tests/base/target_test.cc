@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "lanewise/base/cpu_info.h"
+#include "lanewise/span/boolean.h"
 #include "support/expect.h"
 
 namespace lanewise::test {
@@ -86,6 +87,16 @@ TEST(Target, TheFirstCallChoosesTheDefaultOrElseTheBest) {
   };
   EXPECT_EQ(first_choice_with("scalar"), Target::kScalar);
   EXPECT_EQ(first_choice_with("mmx"), supported_targets().front());
+  must(set_target(before));
+}
+
+TEST(Target, AKernelMayBeThatFirstCall) {
+  const Target before = active_target();
+  const Variable variable("scalar");
+  const Bitmap bits = bitmap("0111");
+  detail::chosen_target = detail::kNoTargetYet;
+  EXPECT_EQ(span::true_count(bits.bits()), 3U);
+  EXPECT_EQ(detail::chosen_target, Target::kScalar);
   must(set_target(before));
 }
 

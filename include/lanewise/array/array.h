@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <iosfwd>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -23,7 +24,6 @@ class PrimitiveArray;
 
 namespace detail {
 
-/// What a flat array does without.
 struct ArrayExtras;
 
 /// The fields of an array. Flat arrays need no other allocation than their buffers.
@@ -175,6 +175,28 @@ struct ArrayParts {
 /// Such as "int32 [1, null, 2]". Long arrays and lists show their first and last rows.
 std::string to_string(const Array& array);
 std::ostream& operator<<(std::ostream& stream, const Array& array);
+
+namespace detail {
+
+/// What a flat array does without.
+struct ArrayExtras {
+  /// Those after `ArrayData::values`.
+  std::vector<Buffer> buffers = {};
+  std::vector<Array> children = {};
+  /// The name, nullability and metadata of a column. Its type is not used.
+  std::optional<Field> field = std::nullopt;
+};
+
+}  // namespace detail
+
+inline const Buffer& Array::buffer(size_t index) const {
+  return index == 0 ? data_.values : data_.extras->buffers[index - 1];
+}
+
+inline std::span<const Array> Array::children() const {
+  if (!data_.extras) return {};
+  return data_.extras->children;
+}
 
 namespace detail {
 

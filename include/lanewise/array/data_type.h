@@ -151,6 +151,23 @@ struct Field {
   Metadata metadata = {};
 };
 
+struct detail::TypeDetails {
+  std::vector<Field> fields = {};
+  std::vector<int8_t> type_ids = {};
+  std::vector<int8_t> fields_by_type_id = {};
+  TypeId key_type = TypeId::kNull;
+  bool is_ordered = false;
+  std::string zone = {};
+  std::string extension_name = {};
+  std::string extension_metadata = {};
+};
+
+inline std::span<const Field> DataType::fields() const {
+  return details_ ? details_->fields : std::span<const Field>();
+}
+
+inline TypeId DataType::key_type() const { return details_ ? details_->key_type : TypeId::kNull; }
+
 /// Such as "list<timestamp[ms, UTC]>".
 std::string to_string(const DataType& type);
 std::ostream& operator<<(std::ostream& stream, const DataType& type);

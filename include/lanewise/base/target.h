@@ -42,7 +42,7 @@ Status set_target(Target target);
 Status set_target(std::string_view name);
 
 namespace detail {
-inline constexpr auto kNoTargetYet = static_cast<Target>(0xFF);
+inline constexpr auto kNoTargetYet = static_cast<Target>(static_cast<int>(Target::kSve2) + 1);
 extern std::atomic<Target> chosen_target;
 [[gnu::cold]] Target choose_target();
 }  // namespace detail
