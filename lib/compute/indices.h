@@ -19,7 +19,7 @@ inline std::span<uint32_t> writable(const UInt32Array& indices) {
   return {writable(indices.values().data()), indices.length()};
 }
 
-/// How many indices past its end `write_range` may overwrite.
+/// A vector of indices: how many past their end `write_range` and `list_bits` may overwrite.
 inline constexpr size_t kRangeSlack = 16;
 
 /// Writes `count` indices from `first`, `kStep` apart. A fixed number at a time spares a short

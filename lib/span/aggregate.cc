@@ -43,27 +43,38 @@ HWY_INLINE void for_each_whole(D d, const uint8_t* values, size_t blocks, Step s
   while (values != end) block();
 }
 
+template <class D, class Step>
+HWY_INLINE void for_each_in_word(D d, const uint8_t* values, uint64_t word, Step step) {
+  using V = hn::Vec<D>;
+  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+    step(values, lane, [&](V v, V other) LANEWISE_LAMBDA {
+      return hn::IfThenElse(mask_of(d, word >> lane), v, other);
+    });
+  });
+}
+
 template <size_t kWidth, class D, class Step>
 HWY_INLINE void for_each_masked(D d, const SelectedBlocks& chunk, Step step) {
-  using V = hn::Vec<D>;
   const uint8_t* values = chunk.values;
-  const uint8_t* end = values + chunk.blocks * kBlockRows * kWidth;
+  const uint8_t* end = values + chunk.blocks() * kBlockRows * kWidth;
   for (const uint8_t* words = chunk.words; values != end;
        values += kBlockRows * kWidth, words += sizeof(uint64_t)) {
-    const auto word = load<uint64_t>(words);
-    if (word == 0) continue;
-    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-      step(values, lane, [&](V v, V other) LANEWISE_LAMBDA {
-        return hn::IfThenElse(mask_of(d, word >> lane), v, other);
-      });
-    });
+    if (const auto word = load<uint64_t>(words); word != 0) for_each_in_word(d, values, word, step);
   }
 }
 
 template <size_t kWidth, class D, class Step>
 HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
-  if (chunk.words == nullptr) return for_each_whole<kWidth>(d, chunk.values, chunk.blocks, step);
+  if (chunk.words == nullptr) return for_each_whole<kWidth>(d, chunk.values, chunk.blocks(), step);
   for_each_masked<kWidth>(d, chunk, step);
+}
+
+/// Those two leave the rows after the last whole block. This has them at the end of a block.
+template <size_t kWidth, class D, class Step>
+HWY_INLINE void for_the_rest(D d, const SelectedBlocks& chunk, Step step) {
+  if (chunk.rest() == 0) return;
+  for_each_in_word(d, chunk.values + chunk.length * kWidth - kBlockRows * kWidth,
+                   chunk.last_word() << (kBlockRows - chunk.rest()), step);
 }
 
 /// Sums of neighbouring lanes, in lanes of at least 32 bits.
@@ -79,19 +90,20 @@ HWY_INLINE auto widen(V v) {
 // A wrapping sum and a sum of the high halves together give the exact total: what the high halves
 // leave of the wrapping sum is the sum of the low halves, which cannot have wrapped.
 template <Integer T>
-__int128_t sum_integers(const uint8_t* first, size_t blocks, const uint8_t* words) {
-  const SelectedBlocks chunk{first, blocks, words};
+__int128_t sum_integers(const uint8_t* first, size_t length, const uint8_t* words) {
+  const SelectedBlocks chunk{first, length, words};
   const Tag<T> d;
   using Wide = hn::TFromV<decltype(widen(hn::Zero(d)))>;
   constexpr int kHalf = 4 * sizeof(Wide);
   Vec<Wide> wrapped = splat<Wide>(0);
   Vec<Wide> high = splat<Wide>(0);
-  for_each_selected<sizeof(T)>(
-      d, chunk, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
-        const Vec<Wide> v = widen(keep(load_vector(d, values, lane), hn::Zero(d)));
-        wrapped = hn::Add(wrapped, v);
-        if constexpr (sizeof(T) >= 4) high = hn::Add(high, hn::ShiftRight<kHalf>(v));
-      });
+  const auto add = [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
+    const Vec<Wide> v = widen(keep(load_vector(d, values, lane), hn::Zero(d)));
+    wrapped = hn::Add(wrapped, v);
+    if constexpr (sizeof(T) >= 4) high = hn::Add(high, hn::ShiftRight<kHalf>(v));
+  };
+  for_each_selected<sizeof(T)>(d, chunk, add);
+  for_the_rest<sizeof(T)>(d, chunk, add);
   if constexpr (sizeof(T) < 4) return hn::ReduceSum(Tag<Wide>(), wrapped);
   using Unsigned = UnsignedLike<Wide>;
   const Vec<Unsigned> low =
@@ -129,50 +141,91 @@ HWY_INLINE double sum_halves(std::array<double, kBlockRows>& sums) {
 }
 
 // Row i is added to partial sum i % 64, whatever the vector's width, and the halves of those are
-// then added until one is left. `partial_sums`, unless it is null, carries them from chunk to
-// chunk.
-template <class T>
-double sum_floats(const uint8_t* first, size_t blocks, const uint8_t* words, double* partial_sums) {
-  const SelectedBlocks chunk{first, blocks, words};
+// then added until one is left. With `kCarries`, `partial_sums` takes them from chunk to chunk.
+template <class T, bool kCarries>
+double sum_floats(const uint8_t* first, size_t length, const uint8_t* words,
+                  [[maybe_unused]] double* partial_sums) {
+  const SelectedBlocks chunk{first, length, words};
   const Tag<double> d;
+  const hn::Rebind<T, Tag<double>> narrow;
   alignas(64) std::array<double, kBlockRows> sums;  // Local, to live in registers.
-  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA { hn::StoreU(hn::Zero(d), d, &sums[lane]); });
-  if (partial_sums != nullptr) {
-    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-      hn::StoreU(hn::LoadU(d, &partial_sums[lane]), d, &sums[lane]);
-    });
+  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+    hn::StoreU(kCarries ? hn::LoadU(d, &partial_sums[lane]) : hn::Zero(d), d, &sums[lane]);
+  });
+  const auto add = [&](auto v, size_t lane, auto keep) LANEWISE_LAMBDA {
+    const Vec<double> sum = hn::LoadU(d, &sums[lane]);
+    if constexpr (sizeof(T) == 8) {
+      hn::StoreU(pinned(keep(hn::Add(sum, v), sum)), d, &sums[lane]);
+    } else {
+      hn::StoreU(keep(hn::Add(sum, hn::PromoteTo(d, v)), sum), d, &sums[lane]);
+    }
+  };
+  for_each_selected<sizeof(T)>(d, chunk,
+                               [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
+                                 add(load_operand(narrow, values, lane), lane, keep);
+                               });
+  if (const size_t rest = chunk.rest(); rest > 0) [[unlikely]] {
+    // An overlapping block would put these rows in other lanes.
+    for_each_in_word(d, first + (length - rest) * sizeof(T), chunk.last_word(),
+                     [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
+                       if (lane >= rest) return;
+                       add(load_first(narrow, values + lane * sizeof(T), rest - lane), lane, keep);
+                     });
   }
-  for_each_selected<sizeof(T)>(
-      d, chunk, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
-        const auto v = load_vector(hn::Rebind<T, Tag<double>>(), values, lane);
-        Vec<double> wide;
-        if constexpr (sizeof(T) == 8) {
-          wide = v;
-        } else {
-          wide = hn::PromoteTo(d, v);
-        }
-        const Vec<double> sum = hn::LoadU(d, &sums[lane]);
-        hn::StoreU(keep(hn::Add(sum, wide), sum), d, &sums[lane]);
-      });
-  if (partial_sums != nullptr) {
+  if constexpr (kCarries) {
     for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
       hn::StoreU(hn::LoadU(d, &sums[lane]), d, &partial_sums[lane]);
     });
   }
-
   return sum_halves<kBlockRows>(sums);
+}
+
+/// The whole answer, so that a caller can jump here and need not be returned to.
+template <Number T>
+[[gnu::flatten]] Aggregate<SumOf<T>> sum_of_chunk(const uint8_t* first, size_t length,
+                                                  const uint8_t* words) {
+  if constexpr (Integer<T>) {
+    return as_sum<T>(sum_integers<T>(first, length, words), true);
+  } else {
+    return {sum_floats<T, false>(first, length, words, nullptr), true};
+  }
+}
+
+template <bool kGreatest, class V>
+HWY_INLINE V better(V a, V b) {
+  return kGreatest ? hn::Max(a, b) : hn::Min(a, b);
+}
+
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+/// x86 finds the least of eight unsigned 16-bit lanes in one instruction.
+template <bool kGreatest, class D>
+  requires(sizeof(hn::TFromD<D>) <= 2)
+HWY_INLINE hn::TFromD<D> best_of_few(D d, hn::Vec<D> v) {
+  using T = hn::TFromD<D>;
+  const hn::Repartition<uint16_t, D> pairs;
+  constexpr T kBest = kGreatest ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+  auto ranks = hn::BitCast(hn::RebindToUnsigned<D>(), hn::Xor(v, hn::Set(d, kBest)));
+  if constexpr (sizeof(T) == 1) {
+    ranks = hn::Min(ranks, hn::BitCast(hn::RebindToUnsigned<D>(),
+                                       hn::ShiftRight<8>(hn::BitCast(pairs, ranks))));
+  }
+  return static_cast<T>(_mm_cvtsi128_si32(_mm_minpos_epu16(ranks.raw)) ^ kBest);
+}
+#endif
+
+template <bool kGreatest, class D>
+HWY_INLINE hn::TFromD<D> best_of_few(D d, hn::Vec<D> v) {
+  return kGreatest ? hn::ReduceMax(d, v) : hn::ReduceMin(d, v);
 }
 
 // Halving first leaves Highway's steps, which are many for narrow lanes, a shorter vector.
 template <bool kGreatest, class D>
 HWY_INLINE hn::TFromD<D> best_lane(D d, hn::Vec<D> v) {
   if constexpr (HWY_HAVE_SCALABLE || hn::MaxLanes(d) * sizeof(hn::TFromD<D>) <= 16) {
-    return kGreatest ? hn::ReduceMax(d, v) : hn::ReduceMin(d, v);
+    return best_of_few<kGreatest>(d, v);
   } else {
     const hn::Half<D> half;
-    const auto lower = LowerHalf(half, v);
-    const auto upper = UpperHalf(half, v);
-    return best_lane<kGreatest>(half, kGreatest ? hn::Max(lower, upper) : hn::Min(lower, upper));
+    return best_lane<kGreatest>(half, better<kGreatest>(LowerHalf(half, v), UpperHalf(half, v)));
   }
 }
 
@@ -183,51 +236,67 @@ HWY_INLINE Vec<ExtremeKey<T>> keys_at(const uint8_t* values, size_t lane, Unsign
   return load_operand(d, values, lane);
 }
 
-/// The least or greatest of `first` and of the keys of the rows that `walk(d, step)` covers.
-template <Narrow T, bool kGreatest, class Walk>
-HWY_INLINE ExtremeKey<T> best_key(Vec<ExtremeKey<T>> first, UnsignedLike<T> origin, Walk walk) {
+/// The best lane of four running extremes, which take turns so that none waits for its own latency.
+template <bool kGreatest, class D, class V>
+HWY_INLINE hn::TFromD<D> best_of(D d, V first, V second, V third, V fourth) {
+  // Unless they are pinned, GCC keeps each twice, and copies it on every turn.
+  return best_lane<kGreatest>(d,
+                              better<kGreatest>(better<kGreatest>(pinned(first), pinned(second)),
+                                                better<kGreatest>(pinned(third), pinned(fourth))));
+}
+
+/// `words` is never null: `extreme_of_all` does without them.
+template <Narrow T, bool kGreatest>
+Aggregate<T> extreme_of_chunk(const uint8_t* start, size_t length, const uint8_t* words,
+                              FloatOrder floats) {
+  using Limits = std::numeric_limits<ExtremeKey<T>>;
+  const SelectedBlocks chunk{start, length, words};
+  const Ranks<T> ranks(floats);
   const Tag<ExtremeKey<T>> d;
-  using V = Vec<ExtremeKey<T>>;
-  const auto better = [](V a, V b)
-                          LANEWISE_LAMBDA { return kGreatest ? hn::Max(a, b) : hn::Min(a, b); };
-  // Four running extremes take turns, so that none waits for its own latency.
-  V second = first;
-  V third = first;
-  V fourth = first;
-  walk(d, [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
-    const V next = keep(better(first, keys_at<T>(values, lane, origin)), first);
+  auto first = splat<ExtremeKey<T>>(kGreatest ? Limits::min() : Limits::max());
+  auto second = first;
+  auto third = first;
+  auto fourth = first;
+  const auto step = [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
+    const auto next =
+        keep(better<kGreatest>(first, keys_at<T>(values, lane, ranks.origin())), first);
     first = second;
     second = third;
     third = fourth;
     fourth = next;
-  });
-  // Unless they are pinned, GCC keeps each twice, and copies it on every turn.
-  return best_lane<kGreatest>(
-      d, better(better(pinned(first), pinned(second)), better(pinned(third), pinned(fourth))));
+  };
+  for_the_rest<sizeof(T)>(d, chunk, step);
+  for_each_masked<sizeof(T)>(d, chunk, step);
+  return {value_of_key(best_of<kGreatest>(d, first, second, third, fourth), ranks), true};
 }
 
-/// `words` is never null: `extreme_of_all` takes whole blocks without them.
-template <Narrow T, bool kGreatest>
-ExtremeKey<T> extreme_key(const uint8_t* start, size_t blocks, const uint8_t* words,
-                          UnsignedLike<T> origin) {
-  using Limits = std::numeric_limits<ExtremeKey<T>>;
-  const auto worst = splat<ExtremeKey<T>>(kGreatest ? Limits::min() : Limits::max());
-  return best_key<T, kGreatest>(worst, origin, [&](auto d, auto step) LANEWISE_LAMBDA {
-    for_each_masked<sizeof(T)>(d, {start, blocks, words}, step);
-  });
-}
-
-/// Of at least a block. The last block overlaps the one before it, which changes no extreme.
+/// Of at least a block. The last vectors may overlap, which changes no extreme.
 template <Narrow T, bool kGreatest>
 Aggregate<T> extreme_of_all(const T* values, size_t length, FloatOrder floats) {
+  const Tag<ExtremeKey<T>> d;
   const Ranks<T> ranks(floats);
-  const auto first = keys_at<T>(bytes_of(values), 0, ranks.origin());
-  const auto key =
-      best_key<T, kGreatest>(first, ranks.origin(), [&](auto d, auto step) LANEWISE_LAMBDA {
-        for_each_whole<sizeof(T)>(d, bytes_of(values), (length - 1) / kBlockRows, step);
-        for_each_whole<sizeof(T)>(d, bytes_of(values) + (length - kBlockRows) * sizeof(T), 1, step);
-      });
-  return {value_of_key(key, ranks), true};
+  const size_t lanes = hn::Lanes(d);
+  const uint8_t* next = bytes_of(values);
+  const auto keys = [&](size_t row)
+                        LANEWISE_LAMBDA { return keys_at<T>(next, row, ranks.origin()); };
+  auto fourth = keys(length - lanes);
+  if (4 * lanes > kBlockRows && length < 4 * lanes) {
+    for (size_t row = 0; row + lanes < length; row += lanes) {
+      fourth = better<kGreatest>(keys(row), fourth);
+    }
+    return {value_of_key(best_lane<kGreatest>(d, fourth), ranks), true};
+  }
+  auto third = keys(length - 2 * lanes);
+  auto second = keys(length - 3 * lanes);
+  auto first = keys(length - 4 * lanes);
+  for (const uint8_t* end = next + (length - 4 * lanes) * sizeof(T); next < end;
+       next += 4 * lanes * sizeof(T)) {
+    first = pinned(better<kGreatest>(keys(0), first));
+    second = pinned(better<kGreatest>(keys(lanes), second));
+    third = pinned(better<kGreatest>(keys(2 * lanes), third));
+    fourth = pinned(better<kGreatest>(keys(3 * lanes), fourth));
+  }
+  return {value_of_key(best_of<kGreatest>(d, first, second, third, fourth), ranks), true};
 }
 
 }  // namespace
@@ -238,11 +307,6 @@ HWY_AFTER_NAMESPACE();
 namespace lanewise::detail {
 namespace {
 
-template <Integer T>
-Aggregate<SumOf<T>> as_sum(__int128_t total, bool has_rows) {
-  return {static_cast<SumOf<T>>(total), has_rows, total != static_cast<SumOf<T>>(total)};
-}
-
 template <Number T>
 [[gnu::noinline]] Aggregate<SumOf<T>> sum_of_chunks(const T* values, size_t length,
                                                     const Selection* selection) {
@@ -250,7 +314,7 @@ template <Number T>
     __int128_t total = 0;
     const bool has_rows =
         for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-          total += LANEWISE_DISPATCH(sum_integers<T>)(chunk.values, chunk.blocks, chunk.words);
+          total += LANEWISE_DISPATCH(sum_integers<T>)(chunk.values, chunk.length, chunk.words);
         });
     return as_sum<T>(total, has_rows);
   } else {
@@ -258,8 +322,8 @@ template <Number T>
     double total = 0;
     const bool has_rows =
         for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-          total = LANEWISE_DISPATCH(sum_floats<T>)(chunk.values, chunk.blocks, chunk.words,
-                                                   sums.data());
+          total = LANEWISE_DISPATCH(sum_floats<T, true>)(chunk.values, chunk.length, chunk.words,
+                                                         sums.data());
         });
     return {total, has_rows};
   }
@@ -273,8 +337,9 @@ template <Narrow T, bool kGreatest>
   auto best = kGreatest ? Limits::min() : Limits::max();
   const bool has_rows =
       for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-        const auto key = LANEWISE_DISPATCH(extreme_key<T, kGreatest>)(chunk.values, chunk.blocks,
-                                                                      chunk.words, ranks.origin());
+        const auto found = LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(
+            chunk.values, chunk.length, chunk.words, floats);
+        const auto key = key_of_value(found.value, ranks);
         best = kGreatest ? std::max(best, key) : std::min(best, key);
       });
   return {value_of_key(best, ranks), has_rows};
@@ -302,15 +367,7 @@ Aggregate<T> extreme_of_wide(const T* values, size_t length, const Selection* se
 template <Number T>
 Aggregate<SumOf<T>> sum_of(const T* values, size_t length, const Selection* selection) {
   if (!is_one_chunk(length, selection)) return sum_of_chunks(values, length, selection);
-  if constexpr (Integer<T>) {
-    return as_sum<T>(LANEWISE_DISPATCH(sum_integers<T>)(bytes_of(values), length / kBlockRows,
-                                                        chunk_words(selection)),
-                     true);
-  } else {
-    return {LANEWISE_DISPATCH(sum_floats<T>)(bytes_of(values), length / kBlockRows,
-                                             chunk_words(selection), nullptr),
-            true};
-  }
+  return LANEWISE_DISPATCH(sum_of_chunk<T>)(bytes_of(values), length, chunk_words(selection));
 }
 
 template <FixedWidth T, bool kGreatest>
@@ -323,10 +380,8 @@ Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selecti
     if (!is_one_chunk(length, selection)) {
       return extreme_of_chunks<T, kGreatest>(values, length, selection, floats);
     }
-    const Ranks<T> ranks(floats);
-    const auto key = LANEWISE_DISPATCH(extreme_key<T, kGreatest>)(
-        bytes_of(values), length / kBlockRows, chunk_words(selection), ranks.origin());
-    return {value_of_key(key, ranks), true};
+    return LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(bytes_of(values), length,
+                                                             chunk_words(selection), floats);
   } else {
     return extreme_of_wide<T, kGreatest>(values, length, selection);
   }

@@ -8,6 +8,10 @@ namespace lanewise::detail {
 
 namespace {
 
+bool is_in_place(const ArithmeticCall& call) {
+  return call.out == call.left.data || call.out == call.right.data;
+}
+
 span::Status run_cached(ArithmeticKernel kernel, const ArithmeticCall& call) {
   const size_t width = width_of(call.type);
   BlockSource<8> left(call.left, width);
@@ -20,17 +24,25 @@ span::Status run_cached(ArithmeticKernel kernel, const ArithmeticCall& call) {
     if (!status) return status;
   }
 
-  const size_t start = blocks * kBlockRows;
-  const size_t count = call.length - start;
-  if (count == 0) return {};
-  // The padding counts as null, so that it cannot fail.
-  const uint64_t valid = read_mask(call.validity, start, count);
-  const span::BitSpan validity{bytes_of(&valid), 0, kBlockRows};
+  if (call.length % kBlockRows == 0) return {};
+
+  const Edge edge(blocks * kBlockRows, call.length % kBlockRows, call.length);
+  const size_t first = edge.start - edge.skipped;
+  const auto run = [&](uint8_t* out, span::BitSpan validity) -> span::Status {
+    const auto status = kernel({left.around(edge), right.around(edge), out, 1, validity});
+    if (!status) return fault(status.error().code, first + status.error().row);
+    return {};
+  };
+  if (!edge.is_padded && !is_in_place(call)) {
+    return run(bytes_of(call.out) + first * width, call.validity.subspan(first, kBlockRows));
+  }
+  // The block's other rows count as null, so that they cannot fail.
+  const uint64_t valid = read_mask(call.validity, edge.start, edge.count) << edge.skipped;
   alignas(64) BlockBuffer<8> out;
-  const auto status =
-      kernel({left.padded(start, count), right.padded(start, count), out.data(), 1, validity});
-  if (!status) return fault(status.error().code, start + status.error().row);
-  std::memcpy(bytes_of(call.out) + start * width, out.data(), count * width);
+  if (const auto status = run(out.data(), {bytes_of(&valid), 0, kBlockRows}); !status)
+    return status;
+  std::memcpy(bytes_of(call.out) + edge.start * width, &out[edge.skipped * width],
+              edge.count * width);
   return {};
 }
 
@@ -38,7 +50,7 @@ bool should_stream(const ArithmeticCall& call) {
   const size_t columns = 1 + (call.left.is_scalar ? 0 : 1) +
                          (call.right.is_scalar || call.right.data == call.left.data ? 0 : 1);
   return detail::should_stream(call.out, columns * call.length * width_of(call.type)) &&
-         call.out != call.left.data && call.out != call.right.data;
+         !is_in_place(call);
 }
 
 }  // namespace

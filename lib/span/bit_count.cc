@@ -34,29 +34,51 @@ HWY_INLINE Words merge([[maybe_unused]] Op op, Words first, V... rest) {
   return first;
 }
 
-/// The bits of the valid rows of up to a word, which vectors would take longer to set up for.
+/// Vectors would take longer to set up for so few bits.
+constexpr size_t kFewBits = 2 * kWordBits;
+
+/// How many of their valid rows are set, or with `kFlip` clear.
 template <bool kFlip>
-HWY_INLINE uint64_t valid_word(const span::BitSpan& bits, const span::BitSpan& validity) {
-  if (bits.length == 0) return 0;
-  const uint64_t word = read_bits(bits, 0, bits.length);
-  return (kFlip ? ~word : word) & read_mask(validity, 0, bits.length);
+HWY_INLINE size_t count_few(const span::BitSpan& bits, const span::BitSpan& validity) {
+  const auto valid_word = [&](size_t start, size_t count) LANEWISE_LAMBDA {
+    const uint64_t word = read_bits(bits, start, count);
+    return (kFlip ? ~word : word) & read_mask(validity, start, count);
+  };
+  if (bits.length < kWordBits) {
+    return bits.length == 0 ? 0 : static_cast<size_t>(std::popcount(valid_word(0, bits.length)));
+  }
+  const auto first = static_cast<size_t>(std::popcount(valid_word(0, kWordBits)));
+  if (bits.length == kWordBits) return first;
+  const uint64_t last = valid_word(bits.length - kWordBits, kWordBits) >> (kFewBits - bits.length);
+  return first + static_cast<size_t>(std::popcount(last));
+}
+
+/// `walk_bits` for a `step` that only reads. Where one vector holds all the bits, it does not split
+/// them at a byte boundary.
+template <class Step>
+HWY_INLINE bool read_all(const span::BitSpan& bits, Step step) {
+  return walk_bits<false>(bits.length <= 8 * vector_bytes() ? 0 : bits.offset, bits.length, step,
+                          [&](Edges edges)
+                              LANEWISE_LAMBDA { return edges.walk(bits.length, step); });
 }
 
 template <bool kNullable>
 size_t count_set(const span::BitSpan& bits, const span::BitSpan& stored) {
   const span::BitSpan validity = kNullable ? stored : span::BitSpan();
-  if (bits.length <= kWordBits)
-    return static_cast<size_t>(std::popcount(valid_word<false>(bits, validity)));
+  if (bits.length <= kFewBits) return count_few<false>(bits, validity);
   Words total = splat<uint64_t>(0);
   const auto count = [&](auto step) LANEWISE_LAMBDA {
     const auto add = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Add(a, b); };
-    read_valid<false>(step, bits, validity, [&](auto... v) LANEWISE_LAMBDA {
-      total = hn::Add(total, merge(add, hn::PopulationCount(v)...));
-    });
+    const auto ones = [](Words v) LANEWISE_LAMBDA { return hn::PopulationCount(v); };
+    const auto sum = [&](auto... v) LANEWISE_LAMBDA { total = hn::Add(total, merge(add, v...)); };
+    if constexpr (!kNullable && requires { step.read(bits, sum, ones); }) {
+      step.read(bits, sum, ones);
+    } else {
+      read_valid<false>(step, bits, validity, [&](auto... v) LANEWISE_LAMBDA { sum(ones(v)...); });
+    }
     return true;
   };
-  walk_bits<false>(bits.offset, bits.length, count,
-                   [&](Edges edges) LANEWISE_LAMBDA { return edges.walk(bits.length, count); });
+  read_all(bits, count);
   return hn::ReduceSum(WordTag(), total);
 }
 
@@ -64,7 +86,7 @@ template <bool kValue, bool kNullable>
 bool has_bit(const span::BitSpan& all_bits, const span::BitSpan& stored) {
   const span::BitSpan bits{all_bits.data, all_bits.offset, all_bits.length};  // In registers.
   const span::BitSpan validity = kNullable ? stored : span::BitSpan();
-  if (bits.length <= kWordBits) return valid_word<!kValue>(bits, validity) != 0;
+  if (bits.length <= kFewBits) return count_few<!kValue>(bits, validity) != 0;
   const auto has_none = [&](auto step) LANEWISE_LAMBDA {
     const auto either = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Or(a, b); };
     bool none = true;
@@ -73,9 +95,7 @@ bool has_bit(const span::BitSpan& all_bits, const span::BitSpan& stored) {
     });
     return none;
   };
-  return !walk_bits<false>(bits.offset, bits.length, has_none, [&](Edges edges) LANEWISE_LAMBDA {
-    return edges.walk(bits.length, has_none);
-  });
+  return !read_all(bits, has_none);
 }
 
 }  // namespace

@@ -39,12 +39,22 @@ struct WholeVectors {
   /// Calls `use(vectors...)` with this step's part of `bits`.
   template <class Use>
   HWY_INLINE void read(span::BitSpan bits, Use use) const {
+    read(bits, use, [](Words words) LANEWISE_LAMBDA { return words; });
+  }
+
+  /// The same with `change(vector)` of each, which on x86 can take its load in.
+  template <class Use, class Change>
+  HWY_INLINE void read(span::BitSpan bits, Use use, Change change) const {
     const uint8_t* bytes = bits.data + (bits.offset + head) / 8 + byte;
     const size_t shift = (bits.offset + head) % 8;
     if (kAligned || shift == 0) {
-      in_order([&](size_t i) LANEWISE_LAMBDA { return nth(bytes, i); }, use, blank(kIndex)...);
+      in_order(
+          [&](size_t i) LANEWISE_LAMBDA {
+            return change(load_operand(WordTag(), bytes + i * vector_bytes()));
+          },
+          use, blank(kIndex)...);
     } else {
-      in_order([&](size_t i) LANEWISE_LAMBDA { return shifted(bytes, i, shift); }, use,
+      in_order([&](size_t i) LANEWISE_LAMBDA { return change(shifted(bytes, i, shift)); }, use,
                blank(kIndex)...);
     }
   }
@@ -87,8 +97,30 @@ struct WholeVectors {
   }
 };
 
-/// A step of less than a vector: the bits before the output's first byte boundary, or the last
-/// ones.
+/// A step of up to 64 bits. Unlike a masked store, its writes reach the next kernel's reads at
+/// once.
+struct OneWord {
+  using Indices = std::index_sequence<0>;
+  size_t start;
+  size_t count;
+
+  template <class Use>
+  HWY_INLINE void read(span::BitSpan bits, Use use) const {
+    use(splat<uint64_t>(read_bits(bits, start, count)));
+  }
+  HWY_INLINE void write(span::MutableBitSpan out, Words words) const {
+    write_bits(out, start, count, hn::GetLane(words));
+  }
+  [[nodiscard]] HWY_INLINE Words trim(Words words) const {
+    return hn::IfThenElseZero(hn::FirstN(WordTag(), 1),
+                              hn::And(words, splat<uint64_t>(low_bits(count))));
+  }
+};
+
+#if HWY_TARGET == HWY_SCALAR
+using PartialVector = OneWord;
+#else
+/// A step of less than a vector.
 struct PartialVector {
   using Indices = std::index_sequence<0>;
   size_t start;
@@ -100,16 +132,12 @@ struct PartialVector {
   }
 
   HWY_INLINE void write(span::MutableBitSpan out, Words words) const {
-#if HWY_TARGET == HWY_SCALAR
-    write_bits(out, start, count, hn::GetLane(words));
-#else
     const size_t whole = count / 8;
     hn::StoreN(as<uint8_t>(words), Tag<uint8_t>(), out.data + (out.offset + start) / 8, whole);
     if (count % 8 == 0) return;
     std::array<uint8_t, kMaxVectorBytes> bytes;
     store_vector(WordTag(), words, bytes.data());
     write_bits(out, start + whole * 8, count % 8, bytes[whole]);
-#endif
   }
 
   [[nodiscard]] HWY_INLINE Words trim(Words words) const {
@@ -122,9 +150,6 @@ struct PartialVector {
 
  private:
   [[nodiscard]] HWY_INLINE Words gather(span::BitSpan bits) const {
-#if HWY_TARGET == HWY_SCALAR
-    return splat<uint64_t>(read_bits(bits, start, count));
-#else
     const Tag<uint8_t> d;
     const uint8_t* bytes = bits.data + (bits.offset + start) / 8;
     const size_t shift = (bits.offset + start) % 8;
@@ -132,9 +157,9 @@ struct PartialVector {
     const Words low = as<uint64_t>(hn::LoadN(d, bytes, smaller(size, vector_bytes())));
     if (shift == 0) return low;
     return shift_words(low, as<uint64_t>(hn::LoadN(d, bytes + 1, size - 1)), shift);
-#endif
   }
 };
+#endif
 
 /// The parts of a walk that are not whole vectors: the bits before `head`, and those from `done`.
 struct Edges {
@@ -146,6 +171,14 @@ struct Edges {
   HWY_INLINE bool walk(size_t length, Visit visit) const {
     return (head == 0 || visit(PartialVector{0, head})) &&
            (done == length || visit(PartialVector{done, length - done}));
+  }
+
+  /// The same for a `visit` that writes.
+  template <class Visit>
+  HWY_INLINE bool write(size_t length, Visit visit) const {
+    if (head > 0) visit(OneWord{0, head});
+    if (length - done > kWordBits) return visit(PartialVector{done, length - done});
+    return done == length || visit(OneWord{done, length - done});
   }
 };
 

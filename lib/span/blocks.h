@@ -1,6 +1,7 @@
 // Per-target kernels work on whole blocks of 64 rows. This makes every input look like that, once
 // for all targets: a scalar becomes a vector that is read again and again, and the last few rows
-// are copied into a padded block. So each kernel is one loop, with no tail and no variants.
+// get a block that overlaps the one before, or else a padded copy. So an element-wise kernel is one
+// loop, with no tail and no variants.
 #pragma once
 
 #include <array>
@@ -26,6 +27,22 @@ struct BlockInput {
   }
 };
 
+/// Where a block finds `count` rows from `start`, fewer than 64, of `length` in all.
+struct Edge {
+  Edge(size_t first, size_t rows, size_t length)
+      : start(first),
+        count(rows),
+        is_padded(length < kBlockRows),
+        skipped(is_padded ? 0 : first - smaller(first, length - kBlockRows)) {}
+
+  size_t start;
+  size_t count;
+  /// Whether there is no whole block around them.
+  bool is_padded;
+  /// The block's rows before them.
+  size_t skipped;
+};
+
 /// Room for one block of values of up to `kMaxWidth` bytes.
 template <size_t kMaxWidth>
 using BlockBuffer = std::array<uint8_t, kBlockRows * kMaxWidth>;
@@ -44,11 +61,11 @@ class BlockSource {
     return {bytes_of(input_.data) + start * width_, ~size_t{0}};
   }
 
-  /// One block of the `count` rows from `start`, then zeros.
-  BlockInput padded(size_t start, size_t count) {
-    if (input_.is_scalar) return whole(0);
-    std::memcpy(buffer_.data(), whole(start).data, count * width_);
-    std::memset(buffer_.data() + count * width_, 0, (kBlockRows - count) * width_);
+  /// One block that holds the rows of `edge`. Any padding is zeros.
+  BlockInput around(const Edge& edge) {
+    if (input_.is_scalar || !edge.is_padded) return whole(edge.start - edge.skipped);
+    std::memcpy(buffer_.data(), whole(edge.start).data, edge.count * width_);
+    std::memset(buffer_.data() + edge.count * width_, 0, (kBlockRows - edge.count) * width_);
     return {buffer_.data(), ~size_t{0}};
   }
 

@@ -128,7 +128,7 @@ HWY_INLINE auto copy_of(std::span<const View, kCount> views) {
 // Out of line, since preparing for these would take longer than all the vectors of a batch do.
 template <BitOp kOp, class View, class Output>
 HWY_NOINLINE bool fold_edges(std::span<const View> inputs, const Output& out, Edges edges) {
-  return edges.walk(values_of(out).length, fold_step<kOp>(inputs, out));
+  return edges.write(values_of(out).length, fold_step<kOp>(inputs, out));
 }
 
 template <BitOp kOp, bool kAligned, class View, size_t kCount, class Output>

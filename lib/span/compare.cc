@@ -29,8 +29,9 @@ void outside_range(const uint8_t* values, UnsignedLike<T> start, UnsignedLike<T>
 
 template <FixedWidth T, FloatOrder kFloats, bool kLess>
 void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink) {
-  const BlockInput left = blocks[0];
-  const BlockInput right = blocks[1];
+  // A scalar of a narrow type never comes here, which spares masking the offsets.
+  const BlockInput left{blocks[0].data, Narrow<T> ? SIZE_MAX : blocks[0].offset_mask};
+  const BlockInput right{blocks[1].data, Narrow<T> ? SIZE_MAX : blocks[1].offset_mask};
   if constexpr (std::floating_point<T> && kFloats == FloatOrder::kSql) {
     // The instructions have SQL's order already, but for NaNs.
     return test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
@@ -119,13 +120,24 @@ void compare_pairs(ValueType type, Input left, CompareOp op, Input right, FloatO
                                 width_of(type), left, right);
 }
 
+[[gnu::noinline]] void compare_scalars(ValueType type, Input left, CompareOp op, Input right,
+                                       FloatOrder floats, const BitSink& sink) {
+  uint8_t holds = 0;
+  compare_pairs(type, {left.data}, op, {right.data}, floats, {{&holds, 0, 1}});
+  if (holds == 0 || !sink.narrows) span::fill_bits(sink.bits, holds != 0);
+}
+
 }  // namespace
 
 void compare(ValueType type, Input left, CompareOp op, Input right, FloatOrder floats,
              const BitSink& sink) {
-  if (left.is_scalar == right.is_scalar || !is_narrow(type)) {
+  if (type == ValueType::kDayTime && (op == kEq || op == kNeq)) type = ValueType::kInt64;
+  if ((!left.is_scalar && !right.is_scalar) || !is_narrow(type)) {
     compare_pairs(type, left, op, right, floats, sink);
     return;
+  }
+  if (left.is_scalar && right.is_scalar) [[unlikely]] {
+    return compare_scalars(type, left, op, right, floats, sink);
   }
   if (left.is_scalar) {
     std::swap(left, right);

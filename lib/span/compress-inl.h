@@ -71,7 +71,7 @@ class Compressor {
   /// `capacity`.
   HWY_INLINE size_t run() {
     // `capacity` is usually the count itself, and so tells how dense the mask is.
-    size_t start = capacity_ < mask_.length / kSparse ? skip_zero_words() : pick_few_rows();
+    size_t start = pick_few_rows(capacity_ < mask_.length / kSparse ? skip_zero_words() : 0);
     for (; start + kWordBits <= mask_.length; start += kWordBits) {
       const uint64_t word = words_[start / kWordBits];
       if (!write_vectors(start, word) && !copy(start, word)) return capacity_ + 1;
@@ -178,8 +178,8 @@ class Compressor {
   }
 
   /// Does words for as long as one vector holds their rows, and returns the row that it reached.
-  HWY_INLINE size_t pick_few_rows() {
-    size_t index = 0;
+  HWY_INLINE size_t pick_few_rows(size_t start) {
+    size_t index = start / kWordBits;
     if constexpr (kCanPick<T>) {
       constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
       for (; index < mask_.length / kWordBits && has_room(kLanes); ++index) {

@@ -52,13 +52,18 @@ void if_else(size_t width, span::BitSpan condition, Input if_true, Input otherwi
     BlockSource<sizeof(T)> no(otherwise, sizeof(T));
     const size_t whole = condition.length / kBlockRows * kBlockRows;
     if (whole > 0) kernel(condition.subspan(0, whole), yes.whole(0), no.whole(0), bytes_of(out));
-    if (const size_t count = condition.length - whole; count > 0) {
-      const uint64_t word = read_bits(condition, whole, count);
-      alignas(64) BlockBuffer<sizeof(T)> last;
-      kernel({bytes_of(&word), 0, kBlockRows}, yes.padded(whole, count), no.padded(whole, count),
-             last.data());
-      std::memcpy(bytes_of(out) + whole * sizeof(T), last.data(), count * sizeof(T));
+    if (whole == condition.length) return;
+    const Edge edge(whole, condition.length - whole, condition.length);
+    if (!edge.is_padded) {
+      // Choosing a row again changes nothing, also in place.
+      const size_t first = whole - edge.skipped;
+      return kernel(condition.subspan(first, kBlockRows), yes.around(edge), no.around(edge),
+                    bytes_of(out) + first * sizeof(T));
     }
+    const uint64_t word = read_bits(condition, 0, edge.count);
+    alignas(64) BlockBuffer<sizeof(T)> last;
+    kernel({bytes_of(&word), 0, kBlockRows}, yes.around(edge), no.around(edge), last.data());
+    std::memcpy(out, last.data(), edge.count * sizeof(T));
   };
   visit_width(width, typed, [&] {
     for (size_t row = 0; row < condition.length; ++row) {

@@ -26,10 +26,11 @@ void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&..
   const span::MutableBitSpan& out = sink.bits;
   const uint64_t flip = negate ? ~uint64_t{0} : 0;
   const auto edge = [&](size_t start, size_t count) {
-    uint64_t word = sink.narrows ? read_bits(out, start, count) : ~uint64_t{0};
+    const Edge rows(start, count, out.length);
+    uint64_t word = sink.narrows ? read_bits(out, start, count) << rows.skipped : ~uint64_t{0};
     if (word == 0) return;
-    kernel(Blocks{sources.padded(start, count)...}, WordSink{bytes_of(&word), 1, flip, true});
-    write_bits(out, start, count, word);
+    kernel(Blocks{sources.around(rows)...}, WordSink{bytes_of(&word), 1, flip, true});
+    write_bits(out, start, count, word >> rows.skipped);
   };
 
   const size_t head = head_bits(out.offset, out.length);
@@ -44,7 +45,7 @@ void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&..
 }
 
 /// Calls `kernel(blocks, words)` on the whole blocks that start on a byte of the output, and on
-/// padded copies of the few rows before and after them. `blocks` has one for each input.
+/// a block each for the few rows before and after them. `blocks` has one for each input.
 template <size_t kMaxWidth, class Kernel, std::same_as<Input>... Inputs>
 void run_predicate(Kernel kernel, const BitSink& sink, bool negate, size_t width,
                    Inputs... inputs) {

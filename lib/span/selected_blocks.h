@@ -1,8 +1,9 @@
-// Feeds an aggregate whole blocks, each with the word of its selected rows.
+// Feeds an aggregate chunks of blocks, each with the word of its selected rows.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -30,12 +31,36 @@ T value_of_key(ExtremeKey<T> key, Ranks<T> ranks) {
   }
 }
 
-/// Up to `kChunkRows` rows.
+template <Narrow T>
+ExtremeKey<T> key_of_value(T value, Ranks<T> ranks) {
+  if constexpr (Integer<T>) {
+    return value;
+  } else {
+    return static_cast<ExtremeKey<T>>(ranks.rank(std::bit_cast<UnsignedLike<T>>(value)) ^
+                                      Ranks<T>::kSignBit);
+  }
+}
+
+template <Integer T>
+Aggregate<SumOf<T>> as_sum(__int128_t total, bool has_rows) {
+  return {static_cast<SumOf<T>>(total), has_rows, total != static_cast<SumOf<T>>(total)};
+}
+
+/// Up to `kChunkRows` rows. The block that ends with the last of them can be read.
 struct SelectedBlocks {
   const uint8_t* values;
-  size_t blocks;
-  /// A word for each block, or null if every row is selected.
+  size_t length;
+  /// A bit for each row, or null if every row is selected.
   const uint8_t* words;
+
+  [[nodiscard]] size_t blocks() const { return length / kBlockRows; }
+  /// The rows after the whole blocks, and the selected ones of them if there are any.
+  [[nodiscard]] size_t rest() const { return length % kBlockRows; }
+  [[nodiscard]] LANEWISE_INLINE uint64_t last_word() const {
+    if (words == nullptr) return low_bits(rest());
+    return load_low_bytes(words + blocks() * sizeof(uint64_t), span::bytes_for(rest())) &
+           low_bits(rest());
+  }
 };
 
 inline uint64_t selected_word(const Selection* selection, size_t start, size_t count) {
@@ -44,10 +69,10 @@ inline uint64_t selected_word(const Selection* selection, size_t start, size_t c
          read_mask(selection->mask_validity, start, count);
 }
 
-/// The usual batch, which needs no driver: whole blocks, and words that can be read where they lie
-/// and have a row in the first.
+/// The usual batch, which needs no driver: a block or more, and words that can be read where they
+/// lie and have a row in the first.
 LANEWISE_INLINE bool is_one_chunk(size_t length, const Selection* selection) {
-  if (length % kBlockRows != 0 || length - 1 >= kChunkRows) return false;
+  if (length < kBlockRows || length > kChunkRows) return false;
   if (selection == nullptr) return true;
   const span::BitSpan& validity = selection->validity;
   return selection->mask.data == nullptr && validity.offset % 8 == 0 &&
@@ -76,6 +101,7 @@ inline const uint8_t* selected_words(const Selection* selection, size_t start, s
   }
   std::array<span::BitSpan, 3> parts;
   for (size_t i = 0; i < used; ++i) parts[i] = filters[i]->subspan(start, count);
+  buffer[(count - 1) / kBlockRows] = 0;  // A part of a word is merged into what is there.
   (void)span::all_of({parts.data(), used}, {bytes_of(buffer.data()), 0, count});
   return bytes_of(buffer.data());
 }
@@ -84,20 +110,21 @@ inline const uint8_t* selected_words(const Selection* selection, size_t start, s
 template <class T, class Kernel>
 bool for_each_selected_chunk(const T* values, size_t length, const Selection* selection,
                              Kernel kernel) {
-  BlockSource<sizeof(T)> source({values}, sizeof(T));
-  const size_t whole = length / kBlockRows * kBlockRows;
+  if (length == 0) return false;
+  if (length < kBlockRows) {
+    BlockSource<sizeof(T)> source({values}, sizeof(T));
+    const uint64_t word = selected_word(selection, 0, length);
+    kernel(SelectedBlocks{source.around({0, length, length}).data, kBlockRows, bytes_of(&word)});
+    return word != 0;
+  }
   bool found = false;
-  for (size_t start = 0; start < whole; start += kChunkRows) {
-    const size_t count = std::min(kChunkRows, whole - start);
+  for (size_t start = 0; start < length; start += kChunkRows) {
+    const size_t count = std::min(kChunkRows, length - start);
     alignas(64) ChunkWords buffer;
     const uint8_t* words = selected_words(selection, start, count, buffer);
-    found = found || words == nullptr || load<uint64_t>(words) != 0 || span::any({words, 0, count});
-    kernel(SelectedBlocks{source.whole(start).data, count / kBlockRows, words});
-  }
-  if (const size_t count = length - whole; count > 0) {
-    const uint64_t word = selected_word(selection, whole, count);
-    found = found || word != 0;
-    kernel(SelectedBlocks{source.padded(whole, count).data, 1, bytes_of(&word)});
+    found = found || words == nullptr || (count >= kBlockRows && load<uint64_t>(words) != 0) ||
+            span::any({words, 0, count});
+    kernel(SelectedBlocks{bytes_of(values) + start * sizeof(T), count, words});
   }
   return found;
 }

@@ -16,15 +16,15 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-void stream_out(const uint8_t* buffer, size_t bytes, uint8_t* out) {
+void stream_out(const uint8_t* from, size_t bytes, uint8_t* out) {
   const Tag<uint64_t> d;
   const size_t step = hn::Lanes(d) * sizeof(uint64_t);
   size_t done = 0;
   HWY_UNROLL(4)
   for (; done + step <= bytes; done += step) {
-    hn::Stream(load_vector(d, buffer + done), d, reinterpret_cast<uint64_t*>(out + done));
+    hn::Stream(load_vector(d, from + done), d, reinterpret_cast<uint64_t*>(out + done));
   }
-  if (done < bytes) std::memcpy(out + done, buffer + done, bytes - done);
+  if (done < bytes) std::memcpy(out + done, from + done, bytes - done);
 }
 
 }  // namespace
@@ -41,8 +41,22 @@ bool exceeds_caches(size_t bytes) {
   return cache != 0 && bytes > cache / 3 * 2 && active_target() != Target::kScalar;
 }
 
-void stream_out(const void* buffer, size_t bytes, void* out) {
-  LANEWISE_DISPATCH(stream_out)(bytes_of(buffer), bytes, bytes_of(out));
+void stream_out(const void* from, size_t bytes, void* out) {
+  LANEWISE_DISPATCH(stream_out)(bytes_of(from), bytes, bytes_of(out));
+}
+
+void copy_bytes(const void* from, size_t bytes, void* out, size_t traffic) {
+  if (bytes == 0) return;
+  const size_t head = (0 - reinterpret_cast<uintptr_t>(out)) % 64;
+  // Each stream ends in a fence, which a short one would not repay.
+  constexpr size_t kLeastBytes = 4096;
+  if (bytes < kLeastBytes || !should_stream(bytes_of(out) + head, traffic)) {
+    std::memcpy(out, from, bytes);
+    return;
+  }
+  std::memcpy(out, from, head);
+  stream_out(bytes_of(from) + head, bytes - head, bytes_of(out) + head);
+  finish_streaming();
 }
 
 void finish_streaming() { hwy::FlushStream(); }

@@ -51,23 +51,32 @@ void take_values(const uint8_t* values, const uint8_t* indices, size_t count, ui
 constexpr size_t kMostBitsToPermute = 8192;
 
 // A small bitmap is a table of a few vectors, in which permutes look up a vector of indices at
-// once. Does the whole words of `out`.
+// once.
 template <size_t kVectors>
 void permute_bits(const span::BitSpan& bits, const uint8_t* indices, span::MutableBitSpan out) {
   const Tag<uint16_t> d;
   const Tag<int32_t> wide;
   alignas(64) std::array<uint16_t, kVectors * hn::MaxLanes(d)> table{};
-  (void)span::copy_bits(bits, {bytes_of(table.data()), 0, bits.length});
-  for (size_t start = 0; start + kWordBits <= out.length; start += kWordBits) {
-    write_bits(out, start, kWordBits, word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
-                 const Vec<uint16_t> index = hn::ConcatEven(
-                     d, as<uint16_t>(load_vector(wide, indices, start + lane + hn::Lanes(wide))),
-                     as<uint16_t>(load_vector(wide, indices, start + lane)));
-                 const Vec<uint16_t> word =
-                     pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<4>(index));
-                 return hn::TestBit(hn::Shr(word, hn::And(index, splat<uint16_t>(15))),
-                                    splat<uint16_t>(1));
-               }));
+  if (bits.length <= kWordBits) {
+    store_vector(Tag<uint64_t>(), splat<uint64_t>(read_bits(bits, 0, bits.length)), table.data());
+  } else {
+    (void)span::copy_bits(bits, {bytes_of(table.data()), 0, bits.length});
+  }
+  const auto word_at = [&](size_t start) LANEWISE_LAMBDA {
+    return word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
+      const Vec<uint16_t> index = hn::ConcatEven(
+          d, as<uint16_t>(load_vector(wide, indices, start + lane + hn::Lanes(wide))),
+          as<uint16_t>(load_vector(wide, indices, start + lane)));
+      const Vec<uint16_t> word = pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<4>(index));
+      return hn::TestBit(hn::Shr(word, hn::And(index, splat<uint16_t>(15))), splat<uint16_t>(1));
+    });
+  };
+  size_t start = 0;
+  for (; start + kWordBits <= out.length; start += kWordBits) {
+    write_bits(out, start, kWordBits, word_at(start));
+  }
+  if (const size_t rest = out.length - start; rest > 0) {
+    write_bits(out, start, rest, word_at(out.length - kWordBits) >> (kWordBits - rest));
   }
 }
 
@@ -81,10 +90,11 @@ void take_bits(span::BitSpan bits, const uint8_t* indices, span::MutableBitSpan 
   constexpr size_t kStagedRows = 4 * kWordBits;
   size_t start = 0;
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if (bits.length <= kMostBitsToPermute / 8 && out.length >= kWordBits) {
+    return permute_bits<2>(bits, indices, out);
+  }
   if (bits.length <= kMostBitsToPermute && out.length >= kStagedRows) {
-    (bits.length <= kMostBitsToPermute / 8 ? permute_bits<2> : permute_bits<16>)(bits, indices,
-                                                                                 out);
-    start = out.length / kWordBits * kWordBits;
+    return permute_bits<16>(bits, indices, out);
   }
 #endif
 

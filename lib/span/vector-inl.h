@@ -60,6 +60,18 @@ HWY_INLINE hn::Vec<D> load_vector(D d, const void* data, size_t index = 0) {
   return v;
 }
 
+/// The same of `count` lanes at most, and zeros after them. `count` is not 0.
+template <class D>
+HWY_INLINE hn::Vec<D> load_first(D d, const void* data, [[maybe_unused]] size_t count) {
+  if constexpr (kIsScalar) {
+    return load_operand(d, data);
+  } else {
+    const hn::Repartition<uint8_t, D> bytes;
+    const size_t size = smaller(count, hn::Lanes(d)) * sizeof(hn::TFromD<D>);
+    return hn::BitCast(d, hn::LoadN(bytes, bytes_of(data), size));
+  }
+}
+
 /// Starts fetching memory some way after `data`.
 HWY_INLINE void fetch_after(const void* data, uintptr_t ahead = 2048) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): as a pointer it could not pass the end of the data

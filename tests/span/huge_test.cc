@@ -97,6 +97,8 @@ TEST(Huge, ResultsLargerThanTheCaches) {
     EXPECT_TRUE(is_next(must(add(values, 1, &pool))));
     EXPECT_TRUE(is_next(must(greatest(values, numbers.slice(1, rows), &pool))));
     EXPECT_TRUE(is_next(must(unary(values, [](int64_t x) { return x + 1; }, &pool))));
+    EXPECT_TRUE(is_next(must(
+        must(concat({numbers.slice(1, 3), numbers.slice(4, rows - 3)}, &pool)).as<int64_t>())));
     EXPECT_EQ(show(add(with_null, addend, &pool)), "overflow at " + std::to_string(rows - 2));
   });
 }

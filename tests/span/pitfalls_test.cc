@@ -41,6 +41,19 @@ TARGET_TEST(SpanPitfall, SwappedOffsets) {
   EXPECT_EQ(to_string(out), "0001");
 }
 
+TARGET_TEST(SpanPitfall, TwoScalars) {
+  const auto fill = [](int32_t left, int32_t right, bool narrows) {
+    Bitmap out = bitmap(std::string(70, '0') + std::string(70, '1'));
+    detail::compare(ValueType::kInt32, {&left, true}, CompareOp::kLt, {&right, true},
+                    FloatOrder::kSql, {out.mutable_bits(), narrows});
+    return out.true_count();
+  };
+  EXPECT_EQ(fill(1, 2, false), 140U);
+  EXPECT_EQ(fill(1, 2, true), 70U);
+  EXPECT_EQ(fill(2, 1, false), 0U);
+  EXPECT_EQ(fill(2, 1, true), 0U);
+}
+
 TARGET_TEST(SpanPitfall, ReadingPastTheEnd) {
   const Guarded nine(Bytes(9, 0xFF), Placement::kPageEnd);
   EXPECT_EQ(span::true_count({nine.data(), 5, 64}), 64U);

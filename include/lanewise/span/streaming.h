@@ -1,5 +1,6 @@
 // Output that would not stay in the caches anyway is written past them, which saves reading it
-// first. A kernel fills a small buffer as it always does, and the buffer is streamed out.
+// first. A kernel fills a small buffer as it always does, and the buffer is streamed out; a plain
+// copy needs no buffer.
 #pragma once
 
 #include <array>
@@ -21,9 +22,12 @@ inline bool should_stream(const void* out, size_t bytes) {
          exceeds_caches(bytes);
 }
 
-/// Both pointers are 64-byte aligned.
-void stream_out(const void* buffer, size_t bytes, void* out);
+/// `out` is 64-byte aligned.
+void stream_out(const void* from, size_t bytes, void* out);
 void finish_streaming();
+
+/// `memcpy`, as one part of a call that reads and writes `traffic` bytes in all.
+void copy_bytes(const void* from, size_t bytes, void* out, size_t traffic);
 
 /// Calls `fill(start, count, buffer)` on each chunk of `length` rows of `width` bytes, until it
 /// returns false. Chunks are small, so that the reads of one overlap the writes of the last.

@@ -47,14 +47,56 @@ class WordReader {
   const uint8_t* high_;
 };
 
+/// Calls `step(piece, first_byte)` on pieces of 4, 2 and 1 bytes that add up to `size`, below 8.
+/// Loads and stores split alike, so a load can take its bytes from a store that is still pending.
+template <class Step>
+LANEWISE_INLINE void for_each_piece(size_t size, Step step) {
+  if ((size & 4) != 0) step(uint32_t(), size_t{0});
+  if ((size & 2) != 0) step(uint16_t(), size & 4);
+  if ((size & 1) != 0) step(uint8_t(), size & 6);
+}
+
+/// Up to 8 bytes as the low end of a word.
+LANEWISE_INLINE uint64_t load_low_bytes(const uint8_t* bytes, size_t size) {
+  if (size >= sizeof(uint64_t)) return load<uint64_t>(bytes);
+  uint64_t word = 0;
+  for_each_piece(size, [&](auto piece, size_t at) {
+    word |= uint64_t{load<decltype(piece)>(bytes + at)} << (8 * at);
+  });
+  return word;
+}
+
+LANEWISE_INLINE void store_low_bytes(uint8_t* bytes, size_t size, uint64_t word) {
+  if (size >= sizeof(uint64_t)) return store(bytes, 0, word);
+  for_each_piece(size, [&](auto piece, size_t at) {
+    store(bytes + at, 0, static_cast<decltype(piece)>(word >> (8 * at)));
+  });
+}
+
+inline uint64_t read_partial_word(const uint8_t* bytes, size_t shift, size_t count) {
+  uint64_t word = load_low_bytes(bytes, span::bytes_for(shift + count)) >> shift;
+  if (shift + count > kWordBits) word |= uint64_t{bytes[8]} << (kWordBits - shift);
+  return word & low_bits(count);
+}
+
+inline void write_partial_word(uint8_t* bytes, size_t shift, size_t count, uint64_t word) {
+  const auto merged = [](uint64_t old, uint64_t bits, uint64_t mask) {
+    return (old & ~mask) | (bits & mask);
+  };
+  const size_t size = span::bytes_for(shift + count);
+  const uint64_t mask = low_bits(count);
+  store_low_bytes(bytes, size, merged(load_low_bytes(bytes, size), word << shift, mask << shift));
+  if (shift + count > kWordBits) {
+    const size_t done = kWordBits - shift;
+    bytes[8] = static_cast<uint8_t>(merged(bytes[8], word >> done, mask >> done));
+  }
+}
+
 /// Bits `start` to `start + count`, for a count from 1 to 64. The rest of the word is zero.
 inline uint64_t read_bits(span::BitSpan bits, size_t start, size_t count = kWordBits) {
   if (count == kWordBits) return WordReader(bits, start)[0];
-  const uint8_t* bytes = bits.data + (bits.offset + start) / 8;
-  const size_t shift = (bits.offset + start) % 8;
-  uint64_t word = bytes[0] >> shift;
-  for (size_t have = 8 - shift; have < count; have += 8) word |= uint64_t{*++bytes} << have;
-  return word & low_bits(count);
+  const size_t first = bits.offset + start;
+  return read_partial_word(bits.data + first / 8, first % 8, count);
 }
 
 /// The same for a validity or a mask, which is all set if it has no data.
@@ -64,19 +106,9 @@ inline uint64_t read_mask(span::BitSpan mask, size_t start, size_t count = kWord
 
 /// Writes the lowest `count` bits of `word` at `start`, and keeps the bits around them.
 inline void write_bits(span::MutableBitSpan bits, size_t start, size_t count, uint64_t word) {
-  uint8_t* bytes = bits.data + (bits.offset + start) / 8;
-  size_t shift = (bits.offset + start) % 8;
-  if (shift == 0 && count == kWordBits) {
-    store(bytes, 0, word);
-    return;
-  }
-  for (; count > 0; ++bytes, shift = 0) {
-    const size_t taken = smaller(count, 8 - shift);
-    const uint64_t mask = low_bits(taken) << shift;
-    *bytes = static_cast<uint8_t>((*bytes & ~mask) | ((word << shift) & mask));
-    word >>= taken;
-    count -= taken;
-  }
+  const size_t first = bits.offset + start;
+  if (first % 8 == 0 && count == kWordBits) return store(bits.data + first / 8, 0, word);
+  if (count > 0) write_partial_word(bits.data + first / 8, first % 8, count, word);
 }
 
 /// Calls `step(start, count)` on each 64 rows, then on the rest. The first call site has a

@@ -8,6 +8,7 @@
 
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/convert.h"
+#include "span/blocks.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/bytes/compare.cc"
@@ -102,14 +103,23 @@ template <bool kEquality, class Left, class Right>
   alignas(64) std::array<uint64_t, kScreenedRows / kWordBits> open;
   alignas(64) std::array<uint64_t, kScreenedRows / kWordBits> kept;
   size_t count = 0;
-  for_each_word(mask.length, [&, a = left, b = right](size_t start, size_t size) HWY_ATTR {
-    const uint64_t live = read_bits(mask, start, size);
+  // Copies, which the stores cannot be feared to change.
+  const Left a = left;
+  const Right b = right;
+  for (size_t start = 0; start < mask.length; start += kWordBits) {
+    const size_t size = smaller(kWordBits, mask.length - start);
+    // The last rows are screened at the end of a whole block, if there is one.
+    const size_t skipped = size == kWordBits ? 0 : Edge(start, size, mask.length).skipped;
+    const uint64_t live = read_bits(mask, start, size) << skipped;
+    const size_t first = start - skipped;
     const Verdicts verdicts =
-        live == 0 ? kAllOpen : screen<kEquality>(a.from(start), b.from(start), size, live);
-    open[start / kWordBits] = live & verdicts.open;
-    kept[start / kWordBits] = live & ~verdicts.open & holds.where(verdicts.less, verdicts.greater);
+        live == 0 ? kAllOpen
+                  : screen<kEquality>(a.from(first), b.from(first), size + skipped, live);
+    open[start / kWordBits] = (live & verdicts.open) >> skipped;
+    kept[start / kWordBits] =
+        (live & ~verdicts.open & holds.where(verdicts.less, verdicts.greater)) >> skipped;
     count += static_cast<size_t>(std::popcount(live & verdicts.open));
-  });
+  }
 
   if (count > 0) {
     constexpr size_t kSlack = 16;  // Room for a whole vector after the last row.

@@ -128,6 +128,21 @@ HWY_INLINE Verdicts screen_keys(const Left& left, const Right& right) {
   return {tied, less, ~(less | tied)};
 }
 
+/// The same for fewer rows than a block, a key at a time.
+template <class Left>
+HWY_INLINE Verdicts screen_few_keys(const Left& left, const RepeatedBytes& right, size_t count) {
+  while (count > 0 && locate(left, count - 1).room < sizeof(uint64_t)) --count;
+  const uint64_t scalar = key_of(load<uint64_t>(right.text.data()), right.text.size());
+  uint64_t less = 0;
+  uint64_t greater = 0;
+  for (size_t row = count; row-- > 0;) {
+    const uint64_t key = key_of(load<uint64_t>(left[row].data()), left.size_of(row));
+    less = 2 * less + static_cast<uint64_t>(key < scalar);
+    greater = 2 * greater + static_cast<uint64_t>(key > scalar);
+  }
+  return {~(less | greater), less, greater};
+}
+
 /// The rows for which `test(left_head, left_tail, right_head, right_tail)` holds. The head of a
 /// view is its size, then four bytes; the tail of a short one has the other eight.
 template <class Right, class Test>
@@ -206,7 +221,9 @@ HWY_INLINE Verdicts screen(const Left& left, const Right& right, size_t count,
   } else if constexpr (requires { sizes_from(left, 0); }) {
     // Keys are made for all rows, live or not.
     constexpr int kFewRows = 24;
-    if (count == kWordBits && std::popcount(live) > kFewRows) return screen_keys(left, right);
+    if (std::popcount(live) <= kFewRows) return kAllOpen;
+    if (count == kWordBits) return screen_keys(left, right);
+    if constexpr (kIsRepeated<Right>) return screen_few_keys(left, right, count);
   }
   return kAllOpen;
 }
