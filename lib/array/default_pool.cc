@@ -30,7 +30,7 @@ void* allocate_large(size_t bytes) {
   void* block = allocate_aligned(bytes);
 #ifdef MADV_HUGEPAGE
   // Huge pages save faults and TLB misses. Only those wholly inside the block, so none is wasted.
-  if (block != nullptr && bytes >= 2 * kHugePage) {
+  if (block != nullptr) {
     const auto address = reinterpret_cast<uintptr_t>(block);
     const size_t skip = round_up(address, kHugePage) - address;
     madvise(static_cast<char*>(block) + skip, (bytes - skip) / kHugePage * kHugePage,
@@ -62,9 +62,12 @@ void BlockCache::close() {
 
 void* BlockCache::allocate(size_t bytes) {
   static_assert(bin_of(kLargestBlock) + 1 == std::tuple_size_v<decltype(bins_)>);
-  if (bytes > kLargestBlock) return allocate_large(bytes);
-  if (void* block = take(bin_of(bytes))) return block;
-  if (!opened_) open();
+  if (bytes >= 2 * kHugePage) return allocate_large(bytes);
+  if (bytes <= kLargestBlock) {
+    if (void* block = take(bin_of(bytes))) return block;
+    if (!opened_) open();
+  }
+  // Given few sizes, `malloc` too returns the block just freed, which is still in the CPU's cache.
   return allocate_aligned(round_up(bytes, size_t{1} << step_bits(bytes)));
 }
 

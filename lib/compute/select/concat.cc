@@ -15,6 +15,7 @@
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/arithmetic.h"
 #include "lanewise/span/boolean.h"
+#include "lanewise/span/streaming.h"
 
 namespace lanewise {
 namespace detail {
@@ -27,9 +28,9 @@ void shift_slots(size_t width, const void* slots, size_t count, size_t shift, vo
 }
 
 /// Joining different dictionaries would make their keys disagree with the order that they claim.
-Status check_one_order(std::span<const Array> dictionaries) {
-  const Array& first = dictionaries[0].children()[0];
-  for (const Array& other : dictionaries.subspan(1)) {
+Status check_one_order(const Sharing& dictionaries) {
+  const Array& first = dictionaries.distinct[0].get().children()[0];
+  for (const Array& other : std::span(dictionaries.distinct).subspan(1)) {
     if (!have_equal_rows(first, other.children()[0], FloatOrder::kTotal)) {
       return failure(ErrorCode::kInvalid,
                      "cannot join ordered dictionaries with different values: ", other.type());
@@ -95,7 +96,7 @@ class Joiner {
       if (const size_t by = shift(array); by != 0) {
         shift_slots(width, slots, array.length() + extra, by, out);
       } else {
-        std::memcpy(out, slots, (array.length() + extra) * width);
+        copy_bytes(slots, (array.length() + extra) * width, out, 2 * joined.size());
       }
     });
     parts_.buffers.push_back(std::move(joined));
@@ -106,8 +107,8 @@ class Joiner {
   }
 
   /// Adds the next child: `part(array)` of each of `arrays`, joined.
-  template <class Part>
-  Status join_child(std::span<const Array> arrays, Part part) {
+  template <class Arrays, class Part>
+  Status join_child(const Arrays& arrays, Part part) {
     std::vector<Array> children;
     children.reserve(arrays.size());
     for (const Array& array : arrays) children.push_back(part(array));
@@ -163,25 +164,26 @@ class Joiner {
     LANEWISE_LET(data, Buffer::allocate(total, pool_));
     uint8_t* next = fresh<uint8_t>(data);
     for (const Array& array : arrays_) {
-      next = std::copy_n(array.buffer(1).data() + covered(array).start, covered(array).size, next);
+      const RowRange range = covered(array);
+      copy_bytes(array.buffer(1).data() + range.start, range.size, next, 2 * total);
+      next += range.size;
     }
     parts_.buffers.push_back(std::move(data));
     return {};
   }
 
   Status join_views() {
-    const Sharing sharing = find_sharing(arrays_);
+    const Sharing sharing(arrays_);
     LANEWISE_LET(views, allocate_slots<ByteView>(parts_.length, pool_));
-    parts_.buffers.push_back(views);
     for_each([&](const Array& array, size_t first) {
-      copy_views(array, start_in(sharing)(array), fresh<ByteView>(views) + first);
+      copy_views(array, start_in(sharing)(array), fresh<ByteView>(views) + first, 2 * views.size());
     });
-    add_data_buffers(sharing, parts_);
+    parts_.buffers = view_buffers(std::move(views), sharing);
     return {};
   }
 
   Status join_list_views() {
-    const Sharing sharing = find_sharing(arrays_);
+    const Sharing sharing(arrays_);
     LANEWISE_TRY(check_position(type(), slot_width(type()), sharing.total));
     LANEWISE_TRY(join_shared_child(sharing));
     LANEWISE_TRY(join_slots(start_in(sharing)));
@@ -221,9 +223,9 @@ class Joiner {
   }
 
   Status join_dictionaries() {
-    const Sharing sharing = find_sharing(arrays_);
+    const Sharing sharing(arrays_);
     if (sharing.distinct.size() == 1 || type().is_ordered()) {
-      LANEWISE_TRY(check_one_order(sharing.distinct));
+      LANEWISE_TRY(check_one_order(sharing));
       parts_.children.push_back(arrays_[0].children()[0]);
       return join_slots();
     }

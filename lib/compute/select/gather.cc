@@ -99,6 +99,19 @@ Result<Array> gather(const Array& values, const Picks& picks, MemoryPool* pool) 
   }
 }
 
+void write_safe_indices(ValueType type, const void* indices, span::BitSpan validity,
+                        std::span<uint32_t> out) {
+  visit<IntegerTypes>(type, [&]<class T>() {
+    using Unsigned = UnsignedLike<T>;
+    if (sizeof(T) == sizeof(uint32_t) && validity.data != nullptr) return;
+    map_values(to_index<Unsigned>, out.size(), out.data(), static_cast<const Unsigned*>(indices));
+    indices = out.data();
+  });
+  if (validity.data == nullptr) return;
+  constexpr uint32_t kFirstRow = 0;
+  if_else(sizeof(uint32_t), validity, {indices}, {&kFirstRow, true}, out.data());
+}
+
 Result<UInt32Array> safe_indices(const Array& indices, MemoryPool* pool) {
   const ValueType type = indices.type().value_type();
   const ArrayData& data = indices.data();
@@ -107,20 +120,9 @@ Result<UInt32Array> safe_indices(const Array& indices, MemoryPool* pool) {
                        ArrayData{TypeId::kUInt32, data.length, data.offset, data.values});
   }
   LANEWISE_LET(safe, allocate_indices(indices.length(), pool));
-  const std::span<uint32_t> out = writable(safe);
-  const void* wide = slot_bytes(indices, width_of(type));
-  visit<IntegerTypes>(type, [&]<class T>() {
-    using Unsigned = UnsignedLike<T>;
-    if constexpr (sizeof(T) != sizeof(uint32_t)) {
-      map_values(to_index<Unsigned>, out.size(), out.data(), slots<Unsigned>(indices));
-      wide = out.data();
-    }
-  });
-  if (indices.has_validity()) {
-    constexpr uint32_t kFirstRow = 0;
-    if_else(sizeof(uint32_t), indices.validity().bits(), {wide}, {&kFirstRow, true}, out.data());
-    safe.data(Unchecked()).validity = indices.validity();
-  }
+  write_safe_indices(type, slot_bytes(indices, width_of(type)), indices.validity().bits(),
+                     writable(safe));
+  safe.data(Unchecked()).validity = indices.validity();
   return std::move(safe);
 }
 

@@ -26,6 +26,8 @@ Result<Array> gather(const Array& values, const Picks& picks, MemoryPool* pool);
 
 /// Integers that are known to be in range as 32-bit indices, with 0 under the nulls.
 Result<UInt32Array> safe_indices(const Array& indices, MemoryPool* pool);
+void write_safe_indices(ValueType type, const void* indices, span::BitSpan validity,
+                        std::span<uint32_t> out);
 
 /// The same after checking them against `length`.
 Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryPool* pool);

@@ -108,15 +108,19 @@ struct Choice {
   [[nodiscard]] Result<Array> blend_views() const {
     LANEWISE_LET(valid, validity());
     LANEWISE_LET(views, allocate_slots<ByteView>(length(), pool));
-    const Sharing sharing = find_sharing(std::array{*no.array, *yes.array});
+    const std::array sides{*no.array, *yes.array};
+    const Sharing sharing(sides);
+    Input chosen = yes.input(sizeof(ByteView));
     alignas(Int128) ByteView scalar{};
-    ByteView* renumbered = yes.is_scalar ? &scalar : fresh<ByteView>(views);
-    copy_views(*yes.array, sharing.starts[1], renumbered);
-    if_else(sizeof(ByteView), condition.bits(), {renumbered, yes.is_scalar},
-            no.input(sizeof(ByteView)), fresh<ByteView>(views));
-    ArrayParts parts{type(), length(), 0, std::move(valid), {std::move(views)}};
-    add_data_buffers(sharing, parts);
-    return assemble(std::move(parts));
+    if (sharing.starts[1] != 0) {
+      ByteView* renumbered = yes.is_scalar ? &scalar : fresh<ByteView>(views);
+      copy_views(*yes.array, sharing.starts[1], renumbered);
+      chosen.data = renumbered;
+    }
+    if_else(sizeof(ByteView), condition.bits(), chosen, no.input(sizeof(ByteView)),
+            fresh<ByteView>(views));
+    return assemble(
+        {type(), length(), 0, std::move(valid), view_buffers(std::move(views), sharing)});
   }
 
   /// Lists, which are quicker to join whole than to filter: picks each row from the two sides

@@ -1,6 +1,7 @@
 #include "compute/select/sharing.h"
 
-#include <algorithm>
+#include <array>
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <utility>
@@ -11,52 +12,61 @@
 namespace lanewise::detail {
 namespace {
 
-/// Addresses and extents. Arrays of one type that have the same have the same rows.
-using Fingerprint = std::vector<uintptr_t>;
+using Order = std::strong_ordering;
 
-void add_buffers(const Array& array, size_t first, Fingerprint& print) {
-  for (size_t i = first; i < array.buffer_count(); ++i) {
-    print.insert(print.end(),
-                 {reinterpret_cast<uintptr_t>(array.buffer(i).data()), array.buffer(i).size()});
+Order by_buffers(const Array& a, const Array& b, size_t first) {
+  const auto extent = [](const Buffer& buffer) {
+    return std::pair(reinterpret_cast<uintptr_t>(buffer.data()), buffer.size());
+  };
+  const size_t count = a.buffer_count();
+  Order order = count <=> b.buffer_count();
+  for (size_t i = first; std::is_eq(order) && i < count; ++i) {
+    order = extent(a.buffer(i)) <=> extent(b.buffer(i));
   }
+  return order;
 }
 
-void add_rows(const Array& array, Fingerprint& print) {
-  const span::BitSpan validity = array.validity().bits();
-  print.insert(print.end(),
-               {array.offset(), array.length(), reinterpret_cast<uintptr_t>(validity.data),
-                validity.offset, array.buffer_count()});
-  add_buffers(array, 0, print);
-  for (const Array& child : array.children()) add_rows(child, print);
+/// By addresses and extents. Arrays of one type that are equal in those have the same rows.
+Order by_memory(const Array& a, const Array& b) {
+  const auto extent = [](const Array& array) {
+    const span::BitSpan validity = array.validity().bits();
+    return std::array{array.offset(), array.length(), reinterpret_cast<uintptr_t>(validity.data),
+                      validity.offset};
+  };
+  Order order = extent(a) <=> extent(b);
+  if (std::is_eq(order)) order = by_buffers(a, b, 0);
+  for (size_t i = 0; std::is_eq(order) && i < a.children().size(); ++i) {
+    order = by_memory(a.children()[i], b.children()[i]);
+  }
+  return order;
 }
+
+struct BySharedPart {
+  bool operator()(const Array* a, const Array* b) const {
+    return std::is_lt(a->children().empty() ? by_buffers(*a, *b, 1)
+                                            : by_memory(a->children()[0], b->children()[0]));
+  }
+};
 
 }  // namespace
 
-Sharing find_sharing(std::span<const Array> arrays) {
-  Sharing sharing;
-  sharing.distinct.reserve(arrays.size());
-  sharing.starts.reserve(arrays.size());
-  std::map<Fingerprint, size_t> starts;
+Sharing::Sharing(std::span<const Array> arrays) {
+  distinct.reserve(arrays.size());
+  starts.reserve(arrays.size());
+  std::pmr::map<const Array*, size_t, BySharedPart> groups(&memory_);
   for (const Array& array : arrays) {
-    const bool has_child = !array.children().empty();
-    constexpr size_t kUsualWords = 16;
-    Fingerprint print;
-    print.reserve(kUsualWords);
-    has_child ? add_rows(array.children()[0], print) : add_buffers(array, 1, print);
-    const auto [group, is_new] = starts.try_emplace(std::move(print), sharing.total);
-    sharing.starts.push_back(group->second);
+    const auto [group, is_new] = groups.try_emplace(&array, total);
+    starts.push_back(group->second);
     if (!is_new) continue;
-    sharing.distinct.push_back(array);
-    sharing.total = saturating_sum(
-        sharing.total, has_child ? array.children()[0].length() : array.buffer_count() - 1);
+    distinct.emplace_back(array);
+    total = saturating_sum(
+        total, array.children().empty() ? array.buffer_count() - 1 : array.children()[0].length());
   }
-  return sharing;
 }
 
-void copy_views(const Array& array, size_t start, ByteView* out) {
+void copy_views(const Array& array, size_t start, ByteView* out, size_t traffic) {
   if (start == 0) {
-    std::copy_n(slots<ByteView>(array), array.length(), out);
-    return;
+    return copy_bytes(slots<ByteView>(array), array.length() * sizeof(ByteView), out, traffic);
   }
   // The second word of a long view starts with its buffer's number.
   const auto renumber = [start](Int128 view) {
@@ -66,10 +76,14 @@ void copy_views(const Array& array, size_t start, ByteView* out) {
   map_values(renumber, array.length(), reinterpret_cast<Int128*>(out), slots<Int128>(array));
 }
 
-void add_data_buffers(const Sharing& sharing, ArrayParts& parts) {
+std::vector<Buffer> view_buffers(Buffer views, const Sharing& sharing) {
+  std::vector<Buffer> buffers;
+  buffers.reserve(1 + sharing.total);
+  buffers.push_back(std::move(views));
   for (const Array& array : sharing.distinct) {
-    for (size_t i = 1; i < array.buffer_count(); ++i) parts.buffers.push_back(array.buffer(i));
+    for (size_t i = 1; i < array.buffer_count(); ++i) buffers.push_back(array.buffer(i));
   }
+  return buffers;
 }
 
 }  // namespace lanewise::detail

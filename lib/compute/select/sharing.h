@@ -2,7 +2,10 @@
 // of one column usually do, and the result should hold those once.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <functional>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -11,21 +14,29 @@
 
 namespace lanewise::detail {
 
-struct Sharing {
+class Sharing {
+  // A few arrays need no allocation.
+  std::array<std::byte, 512> room_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size(),
+                                              std::pmr::new_delete_resource()};
+
+ public:
+  /// Groups dictionaries or list views by the memory of their child, and views by their data
+  /// buffers. The arrays must outlive it.
+  explicit Sharing(std::span<const Array> arrays);
+
   /// The first array of each group.
-  std::vector<Array> distinct;
+  std::pmr::vector<std::reference_wrapper<const Array>> distinct{&memory_};
   /// For each array, the rows of the children, or the data buffers, of the groups before its own.
-  std::vector<size_t> starts;
+  std::pmr::vector<size_t> starts{&memory_};
   size_t total = 0;
 };
 
-/// Groups dictionaries or list views by the memory of their child, and views by their data buffers.
-Sharing find_sharing(std::span<const Array> arrays);
+/// Copies the views of `array`, whose data buffers come after `start` others. `traffic` is as for
+/// `copy_bytes`.
+void copy_views(const Array& array, size_t start, ByteView* out, size_t traffic = 0);
 
-/// Copies the views of `array`, whose data buffers come after `start` others.
-void copy_views(const Array& array, size_t start, ByteView* out);
-
-/// Appends the data buffers of view arrays, in the order that the starts count on.
-void add_data_buffers(const Sharing& sharing, ArrayParts& parts);
+/// `views`, and then the data buffers in the order that the starts count on.
+std::vector<Buffer> view_buffers(Buffer views, const Sharing& sharing);
 
 }  // namespace lanewise::detail
