@@ -42,6 +42,9 @@ class Ranks {
     return std::is_unsigned_v<T> ? 0 : kSignBit;
   }
 
+  [[nodiscard]] constexpr Rank rank(Rank bits) const {
+    return static_cast<Rank>(straighten<T>(bits) - origin());
+  }
   [[nodiscard]] constexpr T value_at(Rank rank) const {
     return std::bit_cast<T>(straighten<T>(static_cast<Rank>(rank + origin())));
   }
@@ -62,9 +65,6 @@ class Ranks {
   static constexpr Rank infinity() {
     if constexpr (Float<T>) return static_cast<Rank>(kInfinityBits<T>);
     return 0;
-  }
-  [[nodiscard]] constexpr Rank rank(Rank bits) const {
-    return static_cast<Rank>(straighten<T>(bits) - origin());
   }
   [[nodiscard]] constexpr bool is_zero(Rank bits) const {
     return sql_ && (bits | kSignBit) == kSignBit;
@@ -102,6 +102,15 @@ int compare_values(const T& left, const T& right, FloatOrder floats) {
       if (floats == FloatOrder::kSql && !__builtin_isunordered(left, right)) {
         return sign_of_difference(left, right);
       }
+    } else {
+      // Signed sizes are in SQL's order, but for NaNs, whose sizes carry into the sign's place.
+      const int a = std::bit_cast<int16_t>(left);
+      const int b = std::bit_cast<int16_t>(right);
+      const auto carry = [](int bits) { return (bits & INT16_MAX) + INT16_MAX - kInfinityBits<T>; };
+      const auto signed_size = [](int bits) { return bits < 0 ? INT16_MIN - bits : bits; };
+      if (floats == FloatOrder::kSql && (carry(a) | carry(b)) <= INT16_MAX) [[likely]] {
+        return sign_of_difference(signed_size(a), signed_size(b));
+      }
     }
     return sign_of_difference(float_key(left, floats), float_key(right, floats));
   } else if constexpr (std::same_as<T, DayTime>) {
@@ -112,13 +121,16 @@ int compare_values(const T& left, const T& right, FloatOrder floats) {
     return left.days != right.days ? sign_of_difference(left.days, right.days)
                                    : sign_of_difference(left.nanoseconds, right.nanoseconds);
   } else {
-    // Compilers compare 128-bit integers without a branch. The high half outweighs the low.
-    constexpr size_t kHigh = sizeof(T) / sizeof(__int128_t) - 1;
-    const int high =
-        sign_of_difference(load<__int128_t>(&left, kHigh), load<__int128_t>(&right, kHigh));
-    if constexpr (kHigh == 0) return high;
-    return sign_of_difference(
-        2 * high + sign_of_difference(load<__uint128_t>(&left), load<__uint128_t>(&right)), 0);
+    // Compilers compare 128-bit integers without a branch.
+    if constexpr (sizeof(T) == sizeof(__int128_t)) {
+      return sign_of_difference(load<__int128_t>(&left), load<__int128_t>(&right));
+    } else {
+      // The high half decides, as signed, unless it ties.
+      const size_t half = load<__int128_t>(&left, 1) != load<__int128_t>(&right, 1) ? 1 : 0;
+      const __uint128_t sign = __uint128_t{half << 63} << 64;
+      return sign_of_difference(load<__uint128_t>(&left, half) ^ sign,
+                                load<__uint128_t>(&right, half) ^ sign);
+    }
   }
 }
 

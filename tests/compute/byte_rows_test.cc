@@ -92,6 +92,28 @@ TEST(ByteRows, StringsThatDifferAtEachPosition) {
   }
 }
 
+TEST(ByteRows, DictionariesOfSuchStrings) {
+  for (size_t index = 0; index < scaled(40) && !HasFailure(); ++index) {
+    Random random(index);
+    const auto base = random_row<std::string>(index, random);
+    const size_t count = random.between(60, 300);
+    const auto encode_into = [&](std::vector<std::string>& rows) -> Array {
+      const auto values = variants_of(base, 0, 20, random);
+      std::vector<int32_t> keys(count + 1);
+      for (int32_t& key : keys) key = static_cast<int32_t>(random.below(values.size() - 1));
+      for (size_t row = 1; row <= count; ++row) rows.push_back(values[keys[row] + 1]);
+      const Array strings = must(make_array<std::string_view>(values, TypeId::kBinary));
+      return must(make_dictionary(must(make_array<int32_t>(keys)), strings.slice(1, 19)))
+          .slice(1, count);
+    };
+    std::vector<std::string> left;
+    std::vector<std::string> right;
+    const Array a = encode_into(left);
+    const Array b = encode_into(right);
+    expect_order(left, a, right, b);
+  }
+}
+
 template <class T>
 void check_lists() {
   using Row = std::vector<T>;

@@ -73,6 +73,25 @@ TEST(Comparator, OrdersArraysThatAreTooLargeForACache) {
   expect_ranks({.descending = true, .nulls_first = false}, {0, 1, 2});
 }
 
+TEST(Comparator, OrdersHalvesAsTheFloatsThatTheyAre) {
+  std::vector<Float16> halves;
+  std::vector<float> floats;
+  for (const int sign_bit : {0, 0x8000}) {
+    for (const int size : {0, 1, 0x3FF, 0x400, 0x7BFF, 0x7C00, 0x7C01, 0x7FFF}) {
+      floats.push_back(
+          halves.emplace_back(Float16{static_cast<uint16_t>(sign_bit | size)}).to_float());
+    }
+  }
+  const Array narrow = must(make_array<Float16>(halves));
+  const Array wide = must(make_array<float>(floats));
+  const Comparator actual = must(make_comparator(narrow, narrow));
+  const Comparator expected = must(make_comparator(wide, wide));
+  for (size_t i = 0; i < halves.size(); ++i) {
+    for (size_t j = 0; j < halves.size(); ++j)
+      EXPECT_EQ(actual(i, j), expected(i, j)) << i << ", " << j;
+  }
+}
+
 // This needs no reference, so it would also catch a rule that both have wrong.
 TEST(Comparator, IsATotalOrder) {
   constexpr size_t kRows = 12;

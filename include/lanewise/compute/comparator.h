@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -35,8 +36,9 @@ class RowOrder {
   /// The same for each pair.
   virtual void compare_many(const uint32_t* left, const uint32_t* right, size_t count,
                             int8_t* out) const = 0;
-  /// An order that gives the same answers to `compare` with fewer calls, if there is one.
-  [[nodiscard]] virtual const RowOrder& shortcut() const { return *this; }
+  /// An order that gives the same answers with fewer calls for each pair, if there is one. It may
+  /// use this one.
+  [[nodiscard]] virtual std::unique_ptr<const RowOrder> make_shortcut() const { return nullptr; }
 };
 
 }  // namespace detail
@@ -53,7 +55,7 @@ class Comparator {
     return detail::ordering_of(order_->compare(left_row, right_row));
   }
 
-  /// Many pairs, a column at a time: `out[i]` is -1, 0 or 1 as `left[left_rows[i]]` is less than,
+  /// Many pairs, which is quicker: `out[i]` is -1, 0 or 1 as `left[left_rows[i]]` is less than,
   /// equal to or greater than `right[right_rows[i]]`. Fails with `kLengthMismatch` or
   /// `kIndexOutOfRange`.
   Status operator()(std::span<const uint32_t> left_rows, std::span<const uint32_t> right_rows,

@@ -76,6 +76,21 @@ Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nu
   return {};
 }
 
+void answer_nulls(span::MutableBitSpan answers, CompareOp op, span::BitSpan left,
+                  span::BitSpan right) {
+  const uint64_t if_unequal = op == kNeq ? ~uint64_t{0} : 0;
+  if (left.data != nullptr && right.data != nullptr) {
+    const auto with_nulls = [if_unequal](uint64_t answer, uint64_t a, uint64_t b) {
+      return (a & b & answer) | (~(a & b) & ~(a ^ b ^ if_unequal));
+    };
+    map_words<true>(with_nulls, answers, left, right);
+  } else if (left.data != nullptr || right.data != nullptr) {
+    map_words<true>(
+        [if_unequal](uint64_t answer, uint64_t a) { return (a & answer) | (~a & if_unequal); },
+        answers, left.data != nullptr ? left : right);
+  }
+}
+
 void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& comparison) {
   const Signs signs = Signs::of(
       {.nested_nulls = comparison.options.nested_nulls, .floats = comparison.options.floats});

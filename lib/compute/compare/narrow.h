@@ -42,6 +42,11 @@ Status narrow_rows_and_nulls(span::MutableBitSpan mask, const Comparison& compar
 Status narrow_by_nulls(span::MutableBitSpan mask, const Side& side, bool keep_nulls,
                        MemoryPool* pool);
 
+/// Overwrites the `answers` to `kEq` or `kNeq` where a side is null, with null as a value. Either
+/// validity may be absent.
+void answer_nulls(span::MutableBitSpan answers, CompareOp op, span::BitSpan left,
+                  span::BitSpan right);
+
 // Parts of `narrow_rows`, for which only the right side may be a scalar.
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison);
 void narrow_lists(span::MutableBitSpan mask, const Comparison& comparison);

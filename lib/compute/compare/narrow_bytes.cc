@@ -4,8 +4,8 @@
 #include "array/rows.h"
 
 #include "compute/compare/narrow.h"
-#include "compute/compare/plain_lists.h"
 #include "compute/order/bytes_order.h"
+#include "compute/order/plain_lists.h"
 #include "span/bytes/compare.h"
 
 namespace lanewise::detail {

@@ -1,5 +1,6 @@
 // Dictionaries and run-end arrays, compared once for each distinct value or run where they can be.
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -22,6 +23,9 @@ namespace {
 /// Roughly, comparing a pair of rows costs this many comparisons of a value with a scalar, and
 /// ranking a value this many pairs.
 constexpr size_t kCostRatio = 4;
+
+/// For so few rows that a comparator would take longer to make than they take to compare.
+constexpr size_t kFewRows = 256;
 
 bool has_runs(const Side& side) { return side->type().id() == TypeId::kRunEndEncoded; }
 bool has_keys(const Side& side) { return side->type().id() == TypeId::kDictionary; }
@@ -69,6 +73,31 @@ Status runs_against_scalar(span::MutableBitSpan mask, const Comparison& comparis
   return narrow_by_runs(mask, answers, start_of, comparison.pool);
 }
 
+/// The answer for each pair of runs. Those for nulls may be anything: their rows are not in a mask.
+Result<Bitmap> answers_at(const Comparison& comparison, std::span<const uint32_t> left_runs,
+                          std::span<const uint32_t> right_runs) {
+  const Array& left = comparison.left->children()[1];
+  const Array& right = comparison.right->children()[1];
+  const size_t count = left_runs.size();
+  if (left.type().layout() != Layout::kPrimitive) {
+    LANEWISE_LET(a, gather(left, {left_runs}, comparison.pool));
+    LANEWISE_LET(b, gather(right, {right_runs}, comparison.pool));
+    return answers_to(comparison.with(a, b), count);
+  }
+  const ValueType type = left.type().value_type();
+  const size_t width = width_of(type);
+  LANEWISE_LET(values, Buffer::allocate(2 * count * width, comparison.pool));
+  uint8_t* a = fresh<uint8_t>(values);
+  uint8_t* b = a + count * width;
+  take(width, slot_bytes(left, width), left_runs, a);
+  take(width, slot_bytes(right, width), right_runs, b);
+  Result<Bitmap> answers = allocate_bitmap(count, comparison.pool);
+  if (answers) {
+    compare(type, {a}, comparison.op, {b}, comparison.options.floats, {answers->mutable_bits()});
+  }
+  return answers;
+}
+
 /// Cuts the runs of each side at the ends of the other's, and compares the pieces.
 Status runs_against_runs(span::MutableBitSpan mask, const Comparison& comparison) {
   const Runs left(*comparison.left.array);
@@ -89,11 +118,7 @@ Status runs_against_runs(span::MutableBitSpan mask, const Comparison& comparison
     a += (a_end - b_end - 1) >> 63;
     b += (b_end - a_end - 1) >> 63;
   }
-  LANEWISE_LET(a,
-               gather(comparison.left->children()[1], {left_runs.first(count)}, comparison.pool));
-  LANEWISE_LET(b,
-               gather(comparison.right->children()[1], {right_runs.first(count)}, comparison.pool));
-  LANEWISE_LET(answers, answers_to(comparison.with(a, b), count));
+  LANEWISE_LET(answers, answers_at(comparison, left_runs.first(count), right_runs.first(count)));
   return narrow_by_runs(
       mask, answers, [&](size_t piece) { return starts[piece]; }, comparison.pool);
 }
@@ -103,15 +128,20 @@ Status keys_against_scalar(span::MutableBitSpan mask, const Comparison& comparis
   LANEWISE_LET(answers,
                answers_to(comparison.with(values, *comparison.right.array), values.length()));
   if (is_sparse(mask)) {
-    narrow_each_row(mask, [&, keys = keys_of(*comparison.left.array)](size_t row) {
-      return answers[keys[row]];
-    });
+    narrow_each_row(mask, [bits = answers.bits(), keys = keys_of(*comparison.left.array)](
+                              size_t row) { return bits[keys[row]]; });
     return {};
   }
-  LANEWISE_LET(keys, safe_indices(key_array(*comparison.left.array), comparison.pool));
-  LANEWISE_LET(looked_up, allocate_bitmap(mask.length, comparison.pool));
-  detail::take_bits(answers.bits(), keys.values(), looked_up.mutable_bits());
-  (void)span::and_(mask, looked_up.bits(), mask);
+  const ValueType type = value_type_of(comparison.left->type().key_type());
+  const uint8_t* slots = slot_bytes(*comparison.left.array, width_of(type));
+  for_each_part(mask, [&](size_t start, span::MutableBitSpan part) {
+    alignas(64) std::array<uint32_t, kNarrowRows> keys;
+    alignas(64) std::array<uint8_t, kNarrowRows / 8> found{};
+    const std::span used = std::span(keys).first(part.length);
+    write_safe_indices(type, slots + start * width_of(type), part, used);
+    detail::take_bits(answers.bits(), used, {found.data(), 0, part.length});
+    (void)span::and_(part, {found.data(), 0, part.length}, part);
+  });
   return {};
 }
 
@@ -127,9 +157,6 @@ Status keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison
                decode(*comparison.right.array, ranks.slice(left_count, SIZE_MAX), comparison.pool));
   return narrow_rows(mask, comparison.with(a, b));
 }
-
-/// For so few rows that a comparator would take longer to make than they take to compare.
-constexpr size_t kFewRows = 256;
 
 bool has_keys_to_strings(const Side& side) {
   return !side.is_scalar && has_keys(side) && side->children()[0].type().layout() == Layout::kBytes;
@@ -155,11 +182,15 @@ bool has_small_values(const Side& side) {
          values.length() <= kMaxIndexedRows;
 }
 
-Result<Array> decoded(const Side& side, MemoryPool* pool) {
-  if (!is_encoded(side->type().id())) return *side.array;
-  if (!side.is_scalar) return decode(*side.array, side->children().back(), pool);
+/// `side` with one level of encoding less, in `store` if it has any.
+Result<Side> decoded(const Side& side, std::optional<Array>& store, MemoryPool* pool) {
+  if (!is_encoded(side->type().id())) return side;
+  if (!side.is_scalar) {
+    LANEWISE_LET(rows, decode(*side.array, side->children().back(), pool));
+    return Side{&store.emplace(std::move(rows)), false};
+  }
   const Slot slot = indirect_slot(*side.array, 0);
-  return slot.array->slice(slot.row, 1);
+  return Side{&store.emplace(slot.array->slice(slot.row, 1)), true};
 }
 
 }  // namespace
@@ -199,9 +230,11 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
     narrow_by_comparator(mask, comparison);
     return {};
   }
-  LANEWISE_LET(a, decoded(left, comparison.pool));
-  LANEWISE_LET(b, decoded(right, comparison.pool));
-  return narrow_rows(mask, comparison.with(a, b));
+  std::optional<Array> left_store;
+  std::optional<Array> right_store;
+  LANEWISE_LET(a, decoded(left, left_store, comparison.pool));
+  LANEWISE_LET(b, decoded(right, right_store, comparison.pool));
+  return narrow_rows(mask, {a, comparison.op, b, comparison.options, comparison.pool});
 }
 
 }  // namespace lanewise::detail

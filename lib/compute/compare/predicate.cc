@@ -56,6 +56,17 @@ Status Predicate::evaluate(span::MutableBitSpan out, Bitmap& validity) const {
 }
 
 Status Predicate::evaluate_with_nulls(span::MutableBitSpan out) const {
+  const auto has_stored_nulls = [](const Side& side) {
+    return !side.is_scalar && side->has_validity() && !has_hidden_nulls(*side.array);
+  };
+  if (has_stored_nulls(side(0)) && has_stored_nulls(side(1))) {
+    const span::BitSpan left = side(0)->validity().bits();
+    const span::BitSpan right = side(1)->validity().bits();
+    (void)span::and_(left, right, out);
+    LANEWISE_TRY(narrow_rows(out, first().with(op_)));
+    answer_nulls(out, op_, left, right);
+    return {};
+  }
   span::fill_bits(out, true);
   LANEWISE_TRY(narrow_rows_and_nulls(out, first().with(CompareOp::kEq)));
   if (op_ == CompareOp::kNeq) (void)span::not_(out, out);

@@ -9,10 +9,10 @@
 #include <span>
 
 #include "array/layout.h"
+#include "compute/compare/narrow.h"
 #include "compute/literal.h"
 #include "compute/order/row_order.h"
 #include "compute/validity.h"
-#include "lanewise/span/bitwise.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/compare.h"
 
@@ -61,22 +61,8 @@ class PrimitivePredicate {
   /// For `kEq` and `kNeq`, with null as a value.
   [[nodiscard]] Status evaluate_with_nulls(span::MutableBitSpan out) const {
     run({out});
-    const span::BitSpan left = columns_[0]->validity().bits();
-    const span::BitSpan right =
-        sides_[0].is_scalar ? span::BitSpan() : columns_[1]->validity().bits();
-    const bool is_neq = op_ == CompareOp::kNeq;
-    if (left.data != nullptr && right.data != nullptr) {
-      const auto with_nulls = [flip = is_neq ? 0 : ~uint64_t{0}](uint64_t answer, uint64_t a,
-                                                                 uint64_t b) {
-        return (a & b & answer) | (~(a & b) & (a ^ b ^ flip));
-      };
-      map_words<true>(with_nulls, out, left, right);
-    } else if (const span::BitSpan valid = left.data != nullptr ? left : right;
-               valid.data != nullptr) {
-      map_words<true>([null = is_neq ? ~uint64_t{0} : 0](
-                          uint64_t answer, uint64_t a) { return (a & answer) | (~a & null); },
-                      out, valid);
-    }
+    answer_nulls(out, op_, columns_[0]->validity().bits(),
+                 sides_[0].is_scalar ? span::BitSpan() : columns_[1]->validity().bits());
     return {};
   }
 

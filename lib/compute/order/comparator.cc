@@ -75,10 +75,12 @@ struct Comparator::State {
   Array left;
   Array right;
   detail::OrderPointer order;
+  detail::OrderPointer shortcut = order->make_shortcut();
 };
 
 Comparator::Comparator(detail::Shared<State> state)
-    : order_(&state->order->shortcut()), state_(std::move(state)) {}
+    : order_(state->shortcut ? state->shortcut.get() : state->order.get()),
+      state_(std::move(state)) {}
 
 Status Comparator::operator()(std::span<const uint32_t> left_rows,
                               std::span<const uint32_t> right_rows, std::span<int8_t> out) const {
@@ -88,7 +90,10 @@ Status Comparator::operator()(std::span<const uint32_t> left_rows,
   if (left_rows.size() != out.size()) return detail::lengths_differ(left_rows.size(), out.size());
   LANEWISE_TRY(detail::check_rows(left_rows, state_->left.length(), "left"));
   LANEWISE_TRY(detail::check_rows(right_rows, state_->right.length(), "right"));
-  state_->order->compare_many(left_rows.data(), right_rows.data(), out.size(), out.data());
+  // Going a column at a time pays only for many pairs.
+  constexpr size_t kFewPairs = 128;
+  const detail::RowOrder& order = out.size() <= kFewPairs ? *order_ : *state_->order;
+  order.compare_many(left_rows.data(), right_rows.data(), out.size(), out.data());
   return {};
 }
 

@@ -16,7 +16,7 @@ struct Leaf {
   const Array& left;
   const Array& right;
   Signs signs;
-  /// If there is one, `compare` leaves equal rows to it.
+  /// If there is one, equal rows are left to it.
   const RowOrder* on_tie = nullptr;
 };
 
@@ -40,8 +40,8 @@ struct OneByOne {
 
 /// `rule(left_row, right_row)` is -1, 0 or 1. With `kMayTie`, its zeros go on to
 /// `settle`, which is another such rule, and then to `on_tie`. `many(left_rows, right_rows, count,
-/// out)` sees up to `Many::kMostPairs` pairs before the rules do, and returns whether it has done
-/// them.
+/// out)` sees up to `Many::kMostPairs` pairs before the rules do, unless there is an `on_tie`, and
+/// returns whether it has done them.
 template <bool kMayTie, class Rule, class Settle, class Many>
 class FlatOrder final : public RowOrder {
  public:
@@ -58,7 +58,8 @@ class FlatOrder final : public RowOrder {
     const Rule rule = rule_;  // A copy, which the stores cannot be feared to change.
     for (size_t start = 0; start < count; start += Many::kMostPairs) {
       const size_t end = start + std::min(Many::kMostPairs, count - start);
-      if (many_(left + start, right + start, end - start, out + start)) continue;
+      if (on_tie_ == nullptr && many_(left + start, right + start, end - start, out + start))
+        continue;
       for (size_t i = start; i < end; ++i) {
         const int8_t answer = rule(left[i], right[i]);
         out[i] = !kMayTie || answer != 0 ? answer : break_tie(left[i], right[i]);
@@ -146,6 +147,13 @@ OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
 
 OrderPointer make_value_order(const Leaf& leaf);
 OrderPointer make_string_order(const Leaf& leaf);
+
+// These are null unless the arrays have the usual layouts.
+
+/// Dictionaries of strings, without the call from the keys' order to the values'.
+OrderPointer make_keyed_string_order(const Leaf& leaf);
+/// Lists of integers, by their first items alone: `on_tie` must be set.
+OrderPointer make_first_item_order(const Leaf& leaf);
 
 /// The part of `make_order` for boolean, primitive, string and binary arrays.
 inline OrderPointer make_flat_order(const Leaf& leaf) {

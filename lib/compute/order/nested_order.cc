@@ -143,16 +143,15 @@ class StructOrder final : public NestedOrder {
     for (size_t i = 0; i < left.children().size(); ++i) {
       fields_.push_back(make_order(column_of(left, i), column_of(right, i), signs.inner()));
     }
-    const bool is_flat =
-        !fields_.empty() && has_flat_order(left.children()[0], right.children()[0]);
-    if (is_flat && !left.has_validity() && !right.has_validity()) {
-      first_field_ =
-          make_flat_order({column_of(left, 0), column_of(right, 0), signs.inner(), this});
-    }
   }
 
-  [[nodiscard]] const RowOrder& shortcut() const override {
-    return first_field_ ? *first_field_ : *this;
+  /// Where no row is null, the first field settles most pairs, and hands its ties to this order.
+  [[nodiscard]] OrderPointer make_shortcut() const override {
+    if (fields_.empty() || left_.has_validity() || right_.has_validity() ||
+        !has_flat_order(left_.children()[0], right_.children()[0])) {
+      return nullptr;
+    }
+    return make_flat_order({column_of(left_, 0), column_of(right_, 0), signs_.inner(), this});
   }
 
   [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
@@ -176,8 +175,6 @@ class StructOrder final : public NestedOrder {
   }
 
   std::vector<OrderPointer> fields_;
-  /// Where no row is null, the first field settles most pairs, and hands its ties to this order.
-  OrderPointer first_field_;
 };
 
 /// `ListRanges` for the usual layout, with no branches.
@@ -198,6 +195,10 @@ template <class Ranges>
 class ListOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
+
+  [[nodiscard]] OrderPointer make_shortcut() const override {
+    return make_first_item_order({left_, right_, signs_, this});
+  }
 
   [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
     if (!left_valid_[left] || !right_valid_[right]) {
@@ -374,6 +375,7 @@ OrderPointer make_with_reader(const Array& left, const Array& right, Signs signs
 OrderPointer make_order(const Array& left, const Array& right, Signs signs) {
   const TypeId id = left.type().id();
   if (is_encoded(id) || is_encoded(right.type().id())) {
+    if (OrderPointer strings = make_keyed_string_order({left, right, signs})) return strings;
     return make_with_reader<EncodedOrder, KeyDecoder, Decoder>(left, right, signs);
   }
   if (id == TypeId::kNull) return std::make_unique<NullOrder>(left, right, signs);

@@ -1,9 +1,10 @@
-// The leaves of a comparator for strings and binaries.
+// The leaves of a comparator for rows of bytes: strings, binaries, and what can be read like them.
 
 #include <concepts>
 
 #include "compute/order/bytes_order.h"
 #include "compute/order/flat_order.h"
+#include "compute/order/plain_lists.h"
 
 namespace lanewise::detail {
 namespace {
@@ -51,7 +52,71 @@ bool heads_differ(const Leaf& leaf, const Bytes& left, const Bytes& right) {
   return false;
 }
 
+/// The strings that 32-bit keys name. Only for rows that are not null.
+struct KeyedBytes {
+  explicit KeyedBytes(const Array& dictionary)
+      : keys(slots<uint32_t>(dictionary)),
+        values(offset_bytes<int32_t>(dictionary.children()[0])) {}
+  static bool suits(const Array& array) {
+    return array.type().id() == TypeId::kDictionary &&
+           slot_width(array.type()) == sizeof(uint32_t) &&
+           array.children()[0].type().layout() == Layout::kBytes &&
+           !array.children()[0].has_validity();
+  }
+
+  std::string_view operator[](size_t row) const { return values[keys[row]]; }
+
+  const uint32_t* keys;
+  OffsetBytes<int32_t> values;
+};
+
+/// A number that rises with a list's first item. It is 0 for an empty list, as for the least item.
+class FirstItems {
+ public:
+  explicit FirstItems(const Array& list) : lists_(item_bytes<int32_t>(list)) {}
+
+  /// False for the last few lists, after whose start there is no word to read.
+  LANEWISE_INLINE bool read(size_t row, uint64_t& key) const {
+    auto [items, room] = locate(lists_, row);
+    if (room < sizeof(uint64_t)) [[unlikely]]
+      return false;
+    key = ((load<uint64_t>(items.data()) * scale_) ^ sign_) & (0 - uint64_t{!items.empty()});
+    return true;
+  }
+
+ private:
+  ItemBytes<int32_t> lists_;
+  /// Moves the item to the top of the word.
+  uint64_t scale_ = uint64_t{1} << (64 - 8 * lists_.items.width);
+  uint64_t sign_ = uint64_t{lists_.items.is_signed} << 63;
+};
+
 }  // namespace
+
+OrderPointer make_keyed_string_order(const Leaf& leaf) {
+  if (!KeyedBytes::suits(leaf.left) || !KeyedBytes::suits(leaf.right)) return nullptr;
+  const KeyedBytes a(leaf.left);
+  const KeyedBytes b(leaf.right);
+  return order_by<false>(
+      leaf,
+      [a, b](size_t i, size_t j) {
+        return compare_heads(a.values, a.keys[i], b.values, b.keys[j]);
+      },
+      [a, b](size_t i, size_t j) { return sign_of_difference(a[i].compare(b[j]), 0); }, OneByOne());
+}
+
+OrderPointer make_first_item_order(const Leaf& leaf) {
+  if (leaf.left.type().layout() != Layout::kList || !have_plain_order(leaf.left, leaf.right)) {
+    return nullptr;
+  }
+  const auto by_first = [a = FirstItems(leaf.left), b = FirstItems(leaf.right)](size_t i,
+                                                                                size_t j) {
+    uint64_t x = 0;
+    uint64_t y = 0;
+    return a.read(i, x) && b.read(j, y) ? sign_of_difference(x, y) : 0;
+  };
+  return order_by<true>(leaf, by_first, Settled(), OneByOne());
+}
 
 OrderPointer make_string_order(const Leaf& leaf) {
   return visit_bytes(leaf.left, [&]<class Left>(Left a) {

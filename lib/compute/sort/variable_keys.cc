@@ -29,10 +29,19 @@ LANEWISE_INLINE uint64_t key_at(const Bytes& bytes, std::string_view text, size_
   return key_of(word, text.size());
 }
 
-size_t common_prefix(std::string_view a, std::string_view b) {
-  const size_t size = std::min(a.size(), b.size());
-  // Most rows share all that the rows before them did.
-  if (std::memcmp(a.data(), b.data(), size) == 0) return size;
+/// Where two strings that agree in their first `start` bytes, 7 at least, first differ or one ends.
+/// Both have more bytes than that.
+LANEWISE_INLINE size_t common_prefix(std::string_view a, std::string_view b, size_t start) {
+  const size_t end = std::min(a.size(), b.size());
+  const auto word_differs = [&](size_t at) {
+    return load<uint64_t>(&a[at]) ^ load<uint64_t>(&b[at]);
+  };
+  // Most rows share all that the rows before them did. Two words, which may overlap, show that for
+  // short ones.
+  const bool is_shared = end - start <= 16
+                             ? (word_differs(std::min(start, end - 8)) | word_differs(end - 8)) == 0
+                             : std::memcmp(&a[start], &b[start], end - start) == 0;
+  if (is_shared) return end;
   return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
@@ -57,15 +66,15 @@ class BytesKeys final : public SortKeys {
     depth += kKeyBytes;
     const std::string_view first = bytes_[rows[0]];
     if (first.size() <= depth) return std::nullopt;
-    std::string_view shared = first.substr(depth);
+    std::string_view shared = first;
     bool same_sizes = true;
-    for (size_t i = 1; i < rows.count && !shared.empty(); ++i) {
+    for (size_t i = 1; i < rows.count && shared.size() > depth; ++i) {
       const std::string_view text = bytes_[rows[i]];
-      same_sizes = same_sizes && text.size() == first.size();
-      shared = shared.substr(0, common_prefix(shared, text.substr(depth)));
+      same_sizes &= text.size() == first.size();
+      shared = {first.data(), common_prefix(shared, text, depth)};
     }
-    if (same_sizes && depth + shared.size() == first.size()) return std::nullopt;
-    return depth + shared.size();
+    if (same_sizes && shared.size() == first.size()) return std::nullopt;
+    return shared.size();
   }
 
   [[nodiscard]] int compare(size_t left, size_t right) const override {
