@@ -38,6 +38,13 @@ std::tuple<Args...> arguments(Inputs& inputs) {
   return {argument<Args>(*next++)...};
 }
 
+/// `std::apply`, whose layers a compiler may leave as a call of their own.
+template <class Kernel, class Tuple, size_t... kIndex>
+LANEWISE_INLINE auto call_with(const Kernel& kernel, const Tuple& args,
+                               std::index_sequence<kIndex...> /*indices*/) {
+  return kernel(std::get<kIndex>(args)...);
+}
+
 /// Any kernel's result as an array, in the form that the peers give.
 template <class T>
 Result<Array> to_array(const T& result) {
@@ -108,7 +115,9 @@ template <class... Args, class Kernel>
 Bind call(Kernel kernel) {
   return loop(
       internal::arguments<Args...>,
-      [kernel](const std::tuple<Args...>& args) { return std::apply(kernel, args); },
+      [kernel](const std::tuple<Args...>& args) __attribute__((always_inline)) {
+        return internal::call_with(kernel, args, std::index_sequence_for<Args...>());
+      },
       [](const auto& /*args*/, const auto& result) { return internal::to_array(result); });
 }
 

@@ -191,6 +191,11 @@ template <Number T>
   }
 }
 
+template <class T>
+[[gnu::flatten]] double sum_of_all(const T* values, size_t length) {
+  return sum_floats<T, false>(bytes_of(values), length, nullptr, nullptr);
+}
+
 template <bool kGreatest, class V>
 HWY_INLINE V better(V a, V b) {
   return kGreatest ? hn::Max(a, b) : hn::Min(a, b);
@@ -272,7 +277,7 @@ Aggregate<T> extreme_of_chunk(const uint8_t* start, size_t length, const uint8_t
 
 /// Of at least a block. The last vectors may overlap, which changes no extreme.
 template <Narrow T, bool kGreatest>
-Aggregate<T> extreme_of_all(const T* values, size_t length, FloatOrder floats) {
+T extreme_of_all(const T* values, size_t length, FloatOrder floats) {
   const Tag<ExtremeKey<T>> d;
   const Ranks<T> ranks(floats);
   const size_t lanes = hn::Lanes(d);
@@ -280,11 +285,11 @@ Aggregate<T> extreme_of_all(const T* values, size_t length, FloatOrder floats) {
   const auto keys = [&](size_t row)
                         LANEWISE_LAMBDA { return keys_at<T>(next, row, ranks.origin()); };
   auto fourth = keys(length - lanes);
-  if (4 * lanes > kBlockRows && length < 4 * lanes) {
+  if (4 * lanes > kBlockRows && length < 4 * lanes) [[unlikely]] {
     for (size_t row = 0; row + lanes < length; row += lanes) {
       fourth = better<kGreatest>(keys(row), fourth);
     }
-    return {value_of_key(best_lane<kGreatest>(d, fourth), ranks), true};
+    return value_of_key(best_lane<kGreatest>(d, fourth), ranks);
   }
   auto third = keys(length - 2 * lanes);
   auto second = keys(length - 3 * lanes);
@@ -296,7 +301,7 @@ Aggregate<T> extreme_of_all(const T* values, size_t length, FloatOrder floats) {
     third = pinned(better<kGreatest>(keys(2 * lanes), third));
     fourth = pinned(better<kGreatest>(keys(3 * lanes), fourth));
   }
-  return {value_of_key(best_of<kGreatest>(d, first, second, third, fourth), ranks), true};
+  return value_of_key(best_of<kGreatest>(d, first, second, third, fourth), ranks);
 }
 
 }  // namespace
@@ -366,16 +371,27 @@ Aggregate<T> extreme_of_wide(const T* values, size_t length, const Selection* se
 
 template <Number T>
 Aggregate<SumOf<T>> sum_of(const T* values, size_t length, const Selection* selection) {
-  if (!is_one_chunk(length, selection)) return sum_of_chunks(values, length, selection);
+  if (!is_one_chunk(length, selection)) [[unlikely]]
+    return sum_of_chunks(values, length, selection);
   return LANEWISE_DISPATCH(sum_of_chunk<T>)(bytes_of(values), length, chunk_words(selection));
+}
+
+template <std::floating_point T>
+double sum_of_all(const T* values, size_t length) {
+  return LANEWISE_DISPATCH(sum_of_all<T>)(values, length);
+}
+
+template <Number T, bool kGreatest>
+T extreme_of_all(const T* values, size_t length, FloatOrder floats) {
+  return LANEWISE_DISPATCH(extreme_of_all<T, kGreatest>)(values, length, floats);
 }
 
 template <FixedWidth T, bool kGreatest>
 Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selection,
                         FloatOrder floats) {
   if constexpr (Narrow<T>) {
-    if (selection == nullptr && length >= kBlockRows) [[likely]] {
-      return LANEWISE_DISPATCH(extreme_of_all<T, kGreatest>)(values, length, floats);
+    if (selection == nullptr && length >= kBlockRows) {
+      return {LANEWISE_DISPATCH(extreme_of_all<T, kGreatest>)(values, length, floats), true};
     }
     if (!is_one_chunk(length, selection)) {
       return extreme_of_chunks<T, kGreatest>(values, length, selection, floats);
@@ -391,8 +407,10 @@ Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selecti
 #define LANEWISE_EXPORT_EXTREMES(T)                                                           \
   template Aggregate<T> extreme_of<T, false>(const T*, size_t, const Selection*, FloatOrder); \
   template Aggregate<T> extreme_of<T, true>(const T*, size_t, const Selection*, FloatOrder);
-#define LANEWISE_EXPORT_AGGREGATES(T) \
-  LANEWISE_EXPORT_EXTREMES(T)         \
+#define LANEWISE_EXPORT_AGGREGATES(T)                                \
+  LANEWISE_EXPORT_EXTREMES(T)                                        \
+  template T extreme_of_all<T, false>(const T*, size_t, FloatOrder); \
+  template T extreme_of_all<T, true>(const T*, size_t, FloatOrder);  \
   template Aggregate<SumOf<T>> sum_of(const T*, size_t, const Selection*);
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -411,6 +429,8 @@ LANEWISE_EXPORT_EXTREMES(Int128)
 LANEWISE_EXPORT_EXTREMES(Int256)
 LANEWISE_EXPORT_EXTREMES(DayTime)
 LANEWISE_EXPORT_EXTREMES(MonthDayNano)
+template double sum_of_all(const float*, size_t);
+template double sum_of_all(const double*, size_t);
 
 }  // namespace lanewise::detail
 #endif

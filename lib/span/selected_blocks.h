@@ -73,7 +73,8 @@ inline uint64_t selected_word(const Selection* selection, size_t start, size_t c
 /// lie and have a row in the first.
 LANEWISE_INLINE bool is_one_chunk(size_t length, const Selection* selection) {
   if (length < kBlockRows || length > kChunkRows) return false;
-  if (selection == nullptr) return true;
+  if (selection == nullptr) [[likely]]
+    return true;
   const span::BitSpan& validity = selection->validity;
   return selection->mask.data == nullptr && validity.offset % 8 == 0 &&
          load<uint64_t>(validity.data + validity.offset / 8) != 0;

@@ -33,11 +33,11 @@ Result<Scalar> extreme(const Array& values, const Array* mask, bool greatest, Fl
                        MemoryPool* pool);
 
 struct SumKernel {
-  auto operator()(const AnyArray auto& values, MemoryPool* pool = nullptr) const {
+  LANEWISE_INLINE auto operator()(const AnyArray auto& values, MemoryPool* pool = nullptr) const {
     return run(values, nullptr, pool);
   }
-  auto operator()(const AnyArray auto& values, const Array& mask,
-                  MemoryPool* pool = nullptr) const {
+  LANEWISE_INLINE auto operator()(const AnyArray auto& values, const Array& mask,
+                                  MemoryPool* pool = nullptr) const {
     return run(values, &mask, pool);
   }
 
@@ -51,9 +51,8 @@ struct SumKernel {
       if (Status fits = check_mask(*mask, values.length()); !fits)
         return Failure(std::move(fits.error()));
     }
-    const auto total = with_selection(selection_of(values, mask), [&](const Selection* selection) {
-      return sum_of(values.values().data(), values.length(), selection);
-    });
+    const auto total =
+        find_sum(values.values().data(), values.length(), selection_of(values, mask));
     if (total.overflows) return sum_overflows(values.type());
     return total.if_any();
   }
@@ -64,12 +63,13 @@ struct SumKernel {
 
 template <bool kGreatest>
 struct ExtremeKernel {
-  auto operator()(const AnyArray auto& values, FloatOrder floats = FloatOrder::kSql,
-                  MemoryPool* pool = nullptr) const {
+  LANEWISE_INLINE auto operator()(const AnyArray auto& values, FloatOrder floats = FloatOrder::kSql,
+                                  MemoryPool* pool = nullptr) const {
     return run(values, nullptr, floats, pool);
   }
-  auto operator()(const AnyArray auto& values, const Array& mask,
-                  FloatOrder floats = FloatOrder::kSql, MemoryPool* pool = nullptr) const {
+  LANEWISE_INLINE auto operator()(const AnyArray auto& values, const Array& mask,
+                                  FloatOrder floats = FloatOrder::kSql,
+                                  MemoryPool* pool = nullptr) const {
     return run(values, &mask, floats, pool);
   }
 
@@ -82,12 +82,8 @@ struct ExtremeKernel {
       if (Status fits = check_mask(*mask, values.length()); !fits)
         return Failure(std::move(fits.error()));
     }
-    return with_selection(selection_of(values, mask),
-                          [&](const Selection* selection) {
-                            return extreme_of<T, kGreatest>(values.values().data(), values.length(),
-                                                            selection, floats);
-                          })
-        .if_any();
+    return find_extreme<kGreatest>(values.values().data(), values.length(),
+                                   selection_of(values, mask), floats);
   }
   static Result<Scalar> run(const Array& values, const Array* mask, FloatOrder floats,
                             MemoryPool* pool) {

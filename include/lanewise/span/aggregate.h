@@ -10,6 +10,7 @@
 
 #include "lanewise/base/order.h"
 #include "lanewise/span/views.h"
+#include "lanewise/span/words.h"
 
 namespace lanewise {
 
@@ -27,6 +28,8 @@ struct Selection {
   span::BitSpan validity;
   span::BitSpan mask = {};
   span::BitSpan mask_validity = {};
+
+  [[nodiscard]] bool has_all() const { return validity.data == nullptr && mask.data == nullptr; }
 };
 
 /// An answer that travels in registers, which a `std::optional` may not, nor one of three bytes.
@@ -37,7 +40,9 @@ struct alignas(T) alignas(4) Aggregate {
   bool overflows = false;
 
   [[nodiscard]] std::optional<T> if_any() const {
-    return has_rows ? std::optional(value) : std::nullopt;
+    if (has_rows) [[likely]]
+      return value;
+    return std::nullopt;
   }
 };
 
@@ -48,12 +53,42 @@ template <FixedWidth T, bool kGreatest>
 Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selection,
                         FloatOrder floats);
 
+// The same of all rows, 64 at least. A small batch takes a few nanoseconds, so every check shows.
+template <std::floating_point T>
+double sum_of_all(const T* values, size_t length);
+template <Number T, bool kGreatest>
+T extreme_of_all(const T* values, size_t length, FloatOrder floats);
+
 /// Returns `kernel(selection)`.
 template <class Kernel>
 LANEWISE_INLINE auto with_selection(const Selection& selection, Kernel kernel) {
-  if (selection.validity.data == nullptr && selection.mask.data == nullptr) return kernel(nullptr);
+  if (selection.has_all()) return kernel(nullptr);
   const Selection stored = selection;  // Only on this path need it be in memory.
   return kernel(&stored);
+}
+
+template <Number T>
+LANEWISE_INLINE Aggregate<SumOf<T>> find_sum(const T* values, size_t length,
+                                             const Selection& rows) {
+  if constexpr (std::floating_point<T>) {
+    if (rows.has_all() && length >= kWordBits) [[likely]]
+      return {sum_of_all(values, length), true};
+  }
+  return with_selection(rows,
+                        [&](const Selection* stored) { return sum_of(values, length, stored); });
+}
+
+template <bool kGreatest, FixedWidth T>
+LANEWISE_INLINE std::optional<T> find_extreme(const T* values, size_t length, const Selection& rows,
+                                              FloatOrder floats) {
+  if constexpr (Number<T>) {
+    if (rows.has_all() && length >= kWordBits) [[likely]]
+      return extreme_of_all<T, kGreatest>(values, length, floats);
+  }
+  const auto find = [&](const Selection* stored) {
+    return extreme_of<T, kGreatest>(values, length, stored, floats);
+  };
+  return with_selection(rows, find).if_any();
 }
 
 template <bool kGreatest>
@@ -65,12 +100,7 @@ struct ExtremeSpanKernel {
     if (!all_have_length(values.size(), OptionalBits{validity}, OptionalBits{mask})) {
       return fault(ErrorCode::kLengthMismatch);
     }
-    return with_selection({validity, mask},
-                          [&](const Selection* selection) {
-                            return extreme_of<span::ElementOf<Range>, kGreatest>(
-                                values.data(), values.size(), selection, floats);
-                          })
-        .if_any();
+    return find_extreme<kGreatest>(values.data(), values.size(), {validity, mask}, floats);
   }
 };
 
@@ -87,10 +117,7 @@ Result<std::optional<SumOf<ElementOf<Range>>>> sum(const Range& values, BitSpan 
                                detail::OptionalBits{mask})) {
     return detail::fault(ErrorCode::kLengthMismatch);
   }
-  const auto total =
-      detail::with_selection({validity, mask}, [&](const detail::Selection* selection) {
-        return detail::sum_of(values.data(), values.size(), selection);
-      });
+  const auto total = detail::find_sum(values.data(), values.size(), {validity, mask});
   if (total.overflows) return detail::fault(ErrorCode::kOverflow);
   return total.if_any();
 }
