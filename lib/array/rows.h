@@ -103,10 +103,19 @@ class Positions {
   Positions(const Array& array, ValueType type)
       : width_(width_of(type)), data_(slot_bytes(array, width_)) {}
 
+  /// Returns `use(position_of)`, so that a loop in it need not look at the width.
+  template <class Use>
+  [[nodiscard]] LANEWISE_INLINE size_t read(Use use) const {
+    const auto as = [&]<class T>(T /*type*/) {
+      return use([data = data_](size_t row) -> size_t { return load<T>(data, row); });
+    };
+    if (width_ == 4) return as(uint32_t());
+    if (width_ == 1) return as(uint8_t());
+    return width_ == 2 ? as(uint16_t()) : as(uint64_t());
+  }
+
   size_t operator[](size_t row) const {
-    if (width_ == 4) return load<uint32_t>(data_, row);
-    if (width_ == 1) return load<uint8_t>(data_, row);
-    return width_ == 2 ? load<uint16_t>(data_, row) : load<uint64_t>(data_, row);
+    return read([row](auto position_of) { return position_of(row); });
   }
 
  private:
@@ -134,11 +143,13 @@ class Runs {
         length_(array.length()) {}
 
   [[nodiscard]] size_t run_of(size_t row) const {
-    size_t first = 0;
-    for (size_t count = count_; count > 1; count -= count / 2) {
-      if (ends_[first + count / 2 - 1] <= offset_ + row) first += count / 2;
-    }
-    return first;
+    return ends_.read([&](auto end_of) {
+      size_t first = 0;
+      for (size_t count = count_; count > 1; count -= count / 2) {
+        if (end_of(first + count / 2 - 1) <= offset_ + row) first += count / 2;
+      }
+      return first;
+    });
   }
 
   /// The row after a run that is in the slice.

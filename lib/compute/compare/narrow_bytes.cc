@@ -9,6 +9,29 @@
 #include "span/bytes/compare.h"
 
 namespace lanewise::detail {
+namespace {
+
+/// For readers that the vector kernels do not have.
+template <class Left, class Right>
+[[gnu::noinline, gnu::flatten]] void narrow_row_by_row(span::MutableBitSpan mask, const Left left,
+                                                       CompareOp op, const Right right) {
+  if (is_equality(op)) {
+    return narrow_each_row(
+        mask, [=](size_t row) { return (left[row] == right[row]) == (op == CompareOp::kEq); });
+  }
+  narrow_each_row(mask, [=, holds = Holds(op)](size_t row) {
+    int answer = 0;
+    if constexpr (std::same_as<Left, Right>) answer = compare_heads(left, row, right, row);
+    return holds(answer != 0 ? answer : sign_of_difference(left[row].compare(right[row]), 0));
+  });
+}
+
+}  // namespace
+
+void narrow_keyed_strings(span::MutableBitSpan mask, const Comparison& comparison) {
+  narrow_row_by_row(mask, KeyedBytes(*comparison.left.array), comparison.op,
+                    KeyedBytes(*comparison.right.array));
+}
 
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {
   const Array& right = *comparison.right.array;
@@ -19,9 +42,7 @@ void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {
       if constexpr (std::same_as<Left, Right>) {
         narrow_bytes(mask, left, comparison.op, other);
       } else {
-        narrow_each_row(mask, [left, other, op = comparison.op](size_t row) {
-          return holds_for_strings(left, row, op, other, row);
-        });
+        narrow_row_by_row(mask, left, comparison.op, other);
       }
     });
   });

@@ -40,6 +40,34 @@ Result<Bitmap> answers_to(const Comparison& comparison, size_t count) {
   return std::move(answers);
 }
 
+/// The same for values of the primitive type behind an encoded left side, nulls aside.
+Result<Bitmap> answers_for_slots(const Comparison& comparison, Input left, Input right,
+                                 size_t count) {
+  Result<Bitmap> answers = allocate_bitmap(count, comparison.pool);
+  if (answers) {
+    compare(comparison.left->children().back().type().value_type(), left, comparison.op, right,
+            comparison.options.floats, {answers->mutable_bits()});
+  }
+  return answers;
+}
+
+/// The answers for `rows` of the values behind an encoded left side, against the scalar. Those for
+/// nulls may be anything: their rows are not in a mask.
+Result<Bitmap> answers_for_values(const Comparison& comparison, RowRange rows) {
+  const Array& values = comparison.left->children().back();
+  if (values.type().layout() != Layout::kPrimitive) {
+    const Array& scalar = *comparison.right.array;
+    if (rows.size == values.length()) return answers_to(comparison.with(values, scalar), rows.size);
+    return answers_to(comparison.with(values.slice(rows.start, rows.size), scalar), rows.size);
+  }
+  Slot scalar{comparison.right.array, 0};
+  while (is_encoded(scalar.array->type().id())) scalar = indirect_slot(*scalar.array, scalar.row);
+  const size_t width = slot_width(values.type());
+  return answers_for_slots(comparison, {slot_bytes(values, width) + rows.start * width},
+                           {slot_bytes(*scalar.array, width) + scalar.row * width, true},
+                           rows.size);
+}
+
 /// Narrows by one answer for each run; `start_of(run)` is its first row. Marking the rows where the
 /// answer changes, and then XORing each bit with those before it, has no branch on a run's length.
 template <class StartOf>
@@ -67,8 +95,7 @@ Status narrow_by_runs(span::MutableBitSpan mask, const Bitmap& answers, StartOf 
 Status runs_against_scalar(span::MutableBitSpan mask, const Comparison& comparison) {
   const Runs runs(*comparison.left.array);
   const RowRange used = runs.used();
-  const Array values = comparison.left->children()[1].slice(used.start, used.size);
-  LANEWISE_LET(answers, answers_to(comparison.with(values, *comparison.right.array), used.size));
+  LANEWISE_LET(answers, answers_for_values(comparison, used));
   const auto start_of = [&](size_t run) { return runs.start_of(used.start + run); };
   return narrow_by_runs(mask, answers, start_of, comparison.pool);
 }
@@ -84,18 +111,13 @@ Result<Bitmap> answers_at(const Comparison& comparison, std::span<const uint32_t
     LANEWISE_LET(b, gather(right, {right_runs}, comparison.pool));
     return answers_to(comparison.with(a, b), count);
   }
-  const ValueType type = left.type().value_type();
-  const size_t width = width_of(type);
+  const size_t width = slot_width(left.type());
   LANEWISE_LET(values, Buffer::allocate(2 * count * width, comparison.pool));
   uint8_t* a = fresh<uint8_t>(values);
   uint8_t* b = a + count * width;
   take(width, slot_bytes(left, width), left_runs, a);
   take(width, slot_bytes(right, width), right_runs, b);
-  Result<Bitmap> answers = allocate_bitmap(count, comparison.pool);
-  if (answers) {
-    compare(type, {a}, comparison.op, {b}, comparison.options.floats, {answers->mutable_bits()});
-  }
-  return answers;
+  return answers_for_slots(comparison, {a}, {b}, count);
 }
 
 /// Cuts the runs of each side at the ends of the other's, and compares the pieces.
@@ -124,9 +146,8 @@ Status runs_against_runs(span::MutableBitSpan mask, const Comparison& comparison
 }
 
 Status keys_against_scalar(span::MutableBitSpan mask, const Comparison& comparison) {
-  const Array& values = comparison.left->children()[0];
   LANEWISE_LET(answers,
-               answers_to(comparison.with(values, *comparison.right.array), values.length()));
+               answers_for_values(comparison, {0, comparison.left->children()[0].length()}));
   if (is_sparse(mask)) {
     narrow_each_row(mask, [bits = answers.bits(), keys = keys_of(*comparison.left.array)](
                               size_t row) { return bits[keys[row]]; });
@@ -156,21 +177,6 @@ Status keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison
   LANEWISE_LET(b,
                decode(*comparison.right.array, ranks.slice(left_count, SIZE_MAX), comparison.pool));
   return narrow_rows(mask, comparison.with(a, b));
-}
-
-bool has_keys_to_strings(const Side& side) {
-  return !side.is_scalar && has_keys(side) && side->children()[0].type().layout() == Layout::kBytes;
-}
-
-[[gnu::flatten]] void few_keys_against_keys(span::MutableBitSpan mask,
-                                            const Comparison& comparison) {
-  const Array& left = *comparison.left.array;
-  const Array& right = *comparison.right.array;
-  narrow_each_row(mask, [a = offset_bytes<int32_t>(left.children()[0]),
-                         b = offset_bytes<int32_t>(right.children()[0]), a_keys = keys_of(left),
-                         b_keys = keys_of(right), op = comparison.op](size_t row) {
-    return holds_for_strings(a, a_keys[row], op, b, b_keys[row]);
-  });
 }
 
 /// Whether a copy of a row's value is small, and cannot outgrow any offsets.
@@ -209,8 +215,9 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
     if (has_small_values(left) && has_small_values(right) && rows == mask.length) {
       return runs_against_runs(mask, comparison);
     }
-  } else if (mask.length <= kFewRows && has_keys_to_strings(left) && has_keys_to_strings(right)) {
-    few_keys_against_keys(mask, comparison);
+  } else if (mask.length <= kFewRows && KeyedBytes::suits(*left.array) &&
+             KeyedBytes::suits(*right.array)) {
+    narrow_keyed_strings(mask, comparison);
     return {};
   } else if (has_keys(left) && has_keys(right) &&
              left->children()[0].type().layout() != Layout::kPrimitive &&

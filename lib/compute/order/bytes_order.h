@@ -9,11 +9,31 @@
 #include <string_view>
 
 #include "array/rows.h"
-#include "base/holds.h"
 #include "base/value_order.h"
 #include "lanewise/span/words.h"
 
 namespace lanewise::detail {
+
+/// The strings that 32-bit keys name. Only for rows whose keys are not null.
+struct KeyedBytes {
+  explicit KeyedBytes(const Array& dictionary)
+      : keys(slots<uint32_t>(dictionary)),
+        values(offset_bytes<int32_t>(dictionary.children()[0])) {}
+  static bool suits(const Array& array) {
+    return array.type().id() == TypeId::kDictionary &&
+           width_of(value_type_of(array.type().key_type())) == sizeof(uint32_t) &&
+           array.children()[0].type().layout() == Layout::kBytes;
+  }
+
+  std::string_view operator[](size_t row) const { return values[keys[row]]; }
+
+  const uint32_t* keys;
+  OffsetBytes<int32_t> values;
+};
+
+LANEWISE_INLINE Location locate(const KeyedBytes& bytes, size_t row) {
+  return locate(bytes.values, bytes.keys[row]);
+}
 
 /// -1 or 1 if the first bytes of two rows settle their order, else 0. Views have theirs at hand,
 /// which saves following them.
@@ -51,17 +71,6 @@ template <class Bytes>
 LANEWISE_INLINE int compare_bytes(const Bytes& bytes, size_t left, size_t right) {
   const int answer = compare_heads(bytes, left, bytes, right);
   return answer != 0 ? answer : locate(bytes, left).text.compare(locate(bytes, right).text);
-}
-
-/// `left[left_row] op right[right_row]`.
-template <class Left, class Right>
-LANEWISE_INLINE bool holds_for_strings(const Left& left, size_t left_row, CompareOp op,
-                                       const Right& right, size_t right_row) {
-  if (is_equality(op)) return (left[left_row] == right[right_row]) == (op == CompareOp::kEq);
-  int answer = 0;
-  if constexpr (std::same_as<Left, Right>) answer = compare_heads(left, left_row, right, right_row);
-  if (answer == 0) answer = sign_of_difference(left[left_row].compare(right[right_row]), 0);
-  return Holds(op)(answer);
 }
 
 }  // namespace lanewise::detail

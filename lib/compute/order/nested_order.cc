@@ -292,6 +292,8 @@ class UnionOrder final : public NestedOrder {
 /// One level of dictionary or run-end encoding, or of none.
 class Decoder {
  public:
+  static constexpr bool kHasValidity = true;
+
   explicit Decoder(const Array& array)
       : values_(is_encoded(array.type().id()) ? array.children().back() : array) {
     if (array.type().id() == TypeId::kDictionary) keys_.emplace(keys_of(array));
@@ -312,6 +314,8 @@ class Decoder {
 /// `Decoder` for the usual keys, with no branches.
 class KeyDecoder {
  public:
+  static constexpr bool kHasValidity = true;
+
   explicit KeyDecoder(const Array& dictionary)
       : values_(dictionary.children()[0]), keys_(slots<uint32_t>(dictionary)) {}
   static bool suits(const Array& array) {
@@ -326,13 +330,30 @@ class KeyDecoder {
   const uint32_t* keys_;
 };
 
+/// `Decoder` for runs.
+class RunDecoder {
+ public:
+  static constexpr bool kHasValidity = false;
+
+  explicit RunDecoder(const Array& array) : values_(array.children()[1]), runs_(array) {}
+  static bool suits(const Array& array) { return array.type().id() == TypeId::kRunEndEncoded; }
+
+  [[nodiscard]] const Array& values() const { return values_; }
+  LANEWISE_INLINE size_t operator[](size_t row) const { return runs_.run_of(row); }
+
+ private:
+  const Array& values_;
+  Runs runs_;
+};
+
 template <class Rows>
 class EncodedOrder final : public NestedOrder {
  public:
   using NestedOrder::NestedOrder;
 
-  [[nodiscard]] int8_t compare(size_t left, size_t right) const override {
-    if (!left_valid_[left] || !right_valid_[right]) return by_null_keys(left, right);
+  [[gnu::flatten, nodiscard]] int8_t compare(size_t left, size_t right) const override {
+    if (Rows::kHasValidity && (!left_valid_[left] || !right_valid_[right]))
+      return by_null_keys(left, right);
     return values_->compare(left_rows_[left], right_rows_[right]);
   }
 
@@ -343,9 +364,15 @@ class EncodedOrder final : public NestedOrder {
     return signs_.of_nulls(left_valid_[left], right_valid_[right]);
   }
 
-  void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
-                       int8_t* out) const override {
+  [[gnu::flatten]] void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
+                                        int8_t* out) const override {
     Undecided pairs;
+    if constexpr (!Rows::kHasValidity) {
+      pairs.fill(count, [=, a = left_rows_, b = right_rows_](size_t i) {
+        return Pair{true, a[left[i]], b[right[i]], i};
+      });
+      return values_->compare_many(pairs.left.data(), pairs.right.data(), count, out);
+    }
     set_nulls_apart(left, right, count, out, pairs, [a = left_rows_, b = right_rows_](Pair pair) {
       return Pair{pair.is_wanted, a[pair.left], b[pair.right], pair.place};
     });
@@ -376,6 +403,8 @@ OrderPointer make_order(const Array& left, const Array& right, Signs signs) {
   const TypeId id = left.type().id();
   if (is_encoded(id) || is_encoded(right.type().id())) {
     if (OrderPointer strings = make_keyed_string_order({left, right, signs})) return strings;
+    if (RunDecoder::suits(left))
+      return make_with_reader<EncodedOrder, RunDecoder, Decoder>(left, right, signs);
     return make_with_reader<EncodedOrder, KeyDecoder, Decoder>(left, right, signs);
   }
   if (id == TypeId::kNull) return std::make_unique<NullOrder>(left, right, signs);

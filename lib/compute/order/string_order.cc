@@ -52,24 +52,6 @@ bool heads_differ(const Leaf& leaf, const Bytes& left, const Bytes& right) {
   return false;
 }
 
-/// The strings that 32-bit keys name. Only for rows that are not null.
-struct KeyedBytes {
-  explicit KeyedBytes(const Array& dictionary)
-      : keys(slots<uint32_t>(dictionary)),
-        values(offset_bytes<int32_t>(dictionary.children()[0])) {}
-  static bool suits(const Array& array) {
-    return array.type().id() == TypeId::kDictionary &&
-           slot_width(array.type()) == sizeof(uint32_t) &&
-           array.children()[0].type().layout() == Layout::kBytes &&
-           !array.children()[0].has_validity();
-  }
-
-  std::string_view operator[](size_t row) const { return values[keys[row]]; }
-
-  const uint32_t* keys;
-  OffsetBytes<int32_t> values;
-};
-
 /// A number that rises with a list's first item. It is 0 for an empty list, as for the least item.
 class FirstItems {
  public:
@@ -94,14 +76,14 @@ class FirstItems {
 }  // namespace
 
 OrderPointer make_keyed_string_order(const Leaf& leaf) {
-  if (!KeyedBytes::suits(leaf.left) || !KeyedBytes::suits(leaf.right)) return nullptr;
+  const auto suits = [](const Array& array) {
+    return KeyedBytes::suits(array) && !array.children()[0].has_validity();
+  };
+  if (!suits(leaf.left) || !suits(leaf.right)) return nullptr;
   const KeyedBytes a(leaf.left);
   const KeyedBytes b(leaf.right);
   return order_by<false>(
-      leaf,
-      [a, b](size_t i, size_t j) {
-        return compare_heads(a.values, a.keys[i], b.values, b.keys[j]);
-      },
+      leaf, [a, b](size_t i, size_t j) { return compare_heads(a, i, b, j); },
       [a, b](size_t i, size_t j) { return sign_of_difference(a[i].compare(b[j]), 0); }, OneByOne());
 }
 

@@ -186,6 +186,9 @@ class Sorter {
 
   /// The keys are in `range.spare`.
   void sort_by_keys(Range range, Place place, KeySurvey survey, size_t nesting) const {
+    if (survey.never_falls && find_tie({range.spare, range.count}, 64) == range.count) {
+      return emit(range);
+    }
     if (range.count >= kLeastRowsToRank && survey.bits() > 64 - row_bits_ && !survey.never_falls &&
         !survey.never_rises) {
       if (const size_t distinct = rank_few_keys({range.spare, range.count}))
