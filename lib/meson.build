@@ -54,6 +54,7 @@ sources = files(
   'span/filter_bits.cc',
   'span/if_else.cc',
   'span/indices.cc',
+  'span/sort/close_keys.cc',
   'span/sort/few_keys.cc',
   'span/sort/network.cc',
   'span/sort/passes.cc',

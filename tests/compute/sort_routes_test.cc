@@ -39,6 +39,19 @@ void expect_sorted(const Keys& first, const Keys& second = {}, size_t limit = SI
   });
 }
 
+TEST(SortRoutes, KeysThatLieCloseTogether) {
+  Random random(7);
+  for (const size_t values : {2, 256, 2'048, 2'049}) {
+    Keys close = keys_of(3'000, [&] { return UINT64_MAX - random.below(values); });
+    close[1] = UINT64_MAX;
+    close[2] = UINT64_MAX - (values - 1);
+    expect_sorted(close);
+    expect_sorted(close, {}, 2'999);
+    expect_sorted(close, keys_of(3'000, [&] { return random.next(); }));
+    expect_sorted(keys_of(3'000, [&] { return random.below(2) << 63; }), close);
+  }
+}
+
 TEST(SortRoutes, CountsBesideEachPowerOfTwo) {
   Random random(1);
   for (size_t power = 64; power <= (is_scaled_down() ? 2'048 : 16'384); power *= 2) {

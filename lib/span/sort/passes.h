@@ -44,6 +44,12 @@ KeySurvey survey_keys(std::span<const uint64_t> keys);
 /// returns how many there are. Otherwise it returns 0.
 size_t rank_few_keys(std::span<uint64_t> keys);
 
+inline constexpr size_t kMostCloseKeys = 2048;
+
+/// Writes `rows` to `out` in the order of their keys, stably. The greatest key is less than
+/// `kMostCloseKeys` above the least.
+void place_close_keys(const uint64_t* keys, const KeySurvey& survey, SortRows rows, uint32_t* out);
+
 /// Writes items that keep the `kept` leading bits of `rows.items`, and go on with as many of the
 /// survey's `bits()` of each key as fit. `out` may be `rows.items`.
 void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, int kept,

@@ -91,6 +91,11 @@ class Sorter {
     return {range.is_listed ? range.items : nullptr, range.count, row_mask_};
   }
 
+  /// Whether no limit cuts it short.
+  [[nodiscard]] bool is_whole(const Range& range) const {
+    return range.count <= job_.out.size() - range.start;
+  }
+
   void emit(Range range) const {
     range.count = std::min(range.count, job_.out.size() - range.start);
     unpack_rows(rows_of(range), job_.out.data() + range.start);
@@ -184,6 +189,14 @@ class Sorter {
     return packed;
   }
 
+  /// Whether the keys are few beside the rows, out of order, and all that is left to look at.
+  [[nodiscard]] bool can_place_at_once(const Range& range, Place place,
+                                       const KeySurvey& survey) const {
+    return survey.greatest - survey.least < std::min(kMostCloseKeys, range.count) &&
+           !survey.never_falls && !survey.never_rises && is_whole(range) &&
+           job_.ties.data == nullptr && is_last_key(place);
+  }
+
   /// The keys are in `range.spare`.
   void sort_by_keys(Range range, Place place, KeySurvey survey, size_t nesting) const {
     if (survey.never_falls && find_tie({range.spare, range.count}, 64) == range.count) {
@@ -193,6 +206,9 @@ class Sorter {
         !survey.never_rises) {
       if (const size_t distinct = rank_few_keys({range.spare, range.count}))
         survey = {0, distinct - 1, false, false};
+    }
+    if (can_place_at_once(range, place, survey)) {
+      return place_close_keys(range.spare, survey, rows_of(range), job_.out.data() + range.start);
     }
     const Packed packed = pack(range, place, survey);
     const int item_bits = std::min(packed.bits, 64 - row_bits_);
@@ -226,7 +242,7 @@ class Sorter {
 
   /// Whether the first items tie often, and all of the rows are wanted.
   [[nodiscard]] bool has_dense_ties(const Range& range, int bits) const {
-    if (range.count > job_.out.size() - range.start) return false;
+    if (!is_whole(range)) return false;
     uint64_t ties = 0;
     const size_t sample = std::min(range.count - 1, kWordBits);
     mark_ties(range.items, bits, {bytes_of(&ties), 0, sample});

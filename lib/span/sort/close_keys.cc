@@ -1,0 +1,26 @@
+// Keys that lie close together take one counting pass, and no items.
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "lanewise/span/per_target.h"
+#include "lanewise/span/words.h"
+#include "span/sort/passes.h"
+
+namespace lanewise::detail {
+
+void place_close_keys(const uint64_t* keys, const KeySurvey& survey, SortRows rows, uint32_t* out) {
+  std::array<uint32_t, kMostCloseKeys> table;
+  const uint64_t least = survey.least;
+  const std::span places = std::span(table).first(survey.greatest - least + 1);
+  std::ranges::fill(places, 0);
+  LANEWISE_UNROLL
+  for (size_t i = 0; i < rows.count; ++i) ++places[keys[i] - least];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), uint32_t{0});
+  LANEWISE_UNROLL
+  for (size_t i = 0; i < rows.count; ++i) {
+    store(out, places[keys[i] - least]++, static_cast<uint32_t>(rows[i]));
+  }
+}
+
+}  // namespace lanewise::detail
