@@ -27,6 +27,25 @@ void outside_range(const uint8_t* values, UnsignedLike<T> start, UnsignedLike<T>
   });
 }
 
+template <std::floating_point T>
+HWY_INLINE Mask<T> are_equal_or_nans(Vec<T> a, Vec<T> b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // One instruction makes all NaNs one and both zeros one, after which bits can be compared. Its
+  // table has a digit for each kind of value: quiet NaN, signalling NaN, zero, then five others.
+  const auto table = splat<SignedLike<T>>(0x1111'1833).raw;
+  const auto canonical = [&](Vec<T> v) LANEWISE_LAMBDA {
+    if constexpr (sizeof(T) == 8) {
+      return as<SignedLike<T>>(Vec<T>{_mm512_fixupimm_pd(v.raw, v.raw, table, 0)});
+    } else {
+      return as<SignedLike<T>>(Vec<T>{_mm512_fixupimm_ps(v.raw, v.raw, table, 0)});
+    }
+  };
+  return hn::RebindMask(Tag<T>(), hn::Eq(canonical(a), canonical(b)));
+#else
+  return hn::Or(hn::Eq(a, b), hn::And(hn::IsNaN(a), hn::IsNaN(b)));
+#endif
+}
+
 template <FixedWidth T, FloatOrder kFloats, bool kLess>
 void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink) {
   // A scalar of a narrow type never comes here, which spares masking the offsets.
@@ -38,7 +57,7 @@ void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink
       const Vec<T> a = load_vector(Tag<T>(), left.at(row * sizeof(T)));
       const Vec<T> b = load_vector(Tag<T>(), right.at(row * sizeof(T)));
       if constexpr (kLess) return hn::AndNot(hn::Ge(a, b), hn::Eq(a, a));
-      return hn::Or(hn::Eq(a, b), hn::And(hn::IsNaN(a), hn::IsNaN(b)));
+      return are_equal_or_nans<T>(a, b);
     });
   }
   const KeyTag<T> d;
