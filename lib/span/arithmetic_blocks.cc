@@ -61,13 +61,17 @@ span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call)
   }
   const size_t width = width_of(call.type);
   span::Status status;
-  stream_rows(call.out, call.length, width, [&](size_t start, size_t count, void* buffer) {
-    status = run_cached(
-        kernel, {call.type, call.left.skip(start * width), call.right.skip(start * width), buffer,
-                 count, call.validity.subspan(start, count)});
-    if (!status) status.error().row += start;
-    return status.has_value();
-  });
+  const auto streamed = [width](Input input) {
+    return StreamedInput{input.data, input.is_scalar ? 0 : width};
+  };
+  stream_rows(call.out, call.length, width, {streamed(call.left), streamed(call.right)},
+              [&](size_t start, size_t count, void* buffer) {
+                status = run_cached(kernel, {call.type, call.left.skip(start * width),
+                                             call.right.skip(start * width), buffer, count,
+                                             call.validity.subspan(start, count)});
+                if (!status) status.error().row += start;
+                return status.has_value();
+              });
   return status;
 }
 

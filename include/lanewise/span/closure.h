@@ -41,10 +41,11 @@ void map_values(const Closure& closure, size_t length, Out* out, const In*... in
   if (!should_stream(out, length * (sizeof(Out) + ... + sizeof(In)))) [[likely]] {
     return map_cached(closure, length, out, inputs...);
   }
-  stream_rows(out, length, sizeof(Out), [&](size_t start, size_t count, void* buffer) {
-    map_cached(closure, count, static_cast<Out*>(buffer), (inputs + start)...);
-    return true;
-  });
+  stream_rows(out, length, sizeof(Out), {StreamedInput{inputs, sizeof(In)}...},
+              [&](size_t start, size_t count, void* buffer) {
+                map_cached(closure, count, static_cast<Out*>(buffer), (inputs + start)...);
+                return true;
+              });
 }
 
 // Apart from `map_values` because Clang runs a scalar loop when two pointers turn out to be equal.
