@@ -103,13 +103,17 @@ int compare_values(const T& left, const T& right, FloatOrder floats) {
         return sign_of_difference(left, right);
       }
     } else {
-      // Signed sizes are in SQL's order, but for NaNs, whose sizes carry into the sign's place.
-      const int a = std::bit_cast<int16_t>(left);
-      const int b = std::bit_cast<int16_t>(right);
-      const auto carry = [](int bits) { return (bits & INT16_MAX) + INT16_MAX - kInfinityBits<T>; };
-      const auto signed_size = [](int bits) { return bits < 0 ? INT16_MIN - bits : bits; };
-      if (floats == FloatOrder::kSql && (carry(a) | carry(b)) <= INT16_MAX) [[likely]] {
-        return sign_of_difference(signed_size(a), signed_size(b));
+      // The orders differ only in NaNs and -0, which follows the positive NaNs.
+      const auto is_usual = [](uint16_t bits) {
+        constexpr int kFirstNan = kInfinityBits<T> + 1;
+        return static_cast<uint16_t>(bits - kFirstNan) > 0x8000 - kFirstNan &&
+               bits < 0x8000 + kFirstNan;
+      };
+      if (is_usual(left.bits) && is_usual(right.bits)) [[likely]] {
+        const int a = std::bit_cast<int16_t>(left);
+        const int b = std::bit_cast<int16_t>(right);
+        const int both_negative = (a & b) >> 15;
+        return sign_of_difference(a ^ both_negative, b ^ both_negative);
       }
     }
     return sign_of_difference(float_key(left, floats), float_key(right, floats));
