@@ -103,7 +103,7 @@ int compare_values(const T& left, const T& right, FloatOrder floats) {
         return sign_of_difference(left, right);
       }
     } else {
-      // The orders differ only in NaNs and -0, which follows the positive NaNs.
+      // The orders differ only in NaNs and -0, whose bits come next after the positive NaNs'.
       const auto is_usual = [](uint16_t bits) {
         constexpr int kFirstNan = kInfinityBits<T> + 1;
         return static_cast<uint16_t>(bits - kFirstNan) > 0x8000 - kFirstNan &&

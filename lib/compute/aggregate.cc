@@ -53,9 +53,7 @@ Result<Scalar> sum(const Array& values, const Array* mask, MemoryPool* pool) {
   if (!is_number(values.type().id())) return not_a(values.type(), "integer or float");
   if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
   return visit<NumberTypes>(values.type().value_type(), [&]<class T>() -> Result<Scalar> {
-    const auto total = with_selection(selection_of(values, mask), [&](const Selection* selection) {
-      return sum_of(slots<T>(values), values.length(), selection);
-    });
+    const auto total = find_sum(slots<T>(values), values.length(), selection_of(values, mask));
     if (total.overflows) return sum_overflows(values.type());
     return scalar_of(total, DataType::of<SumOf<T>>(), pool);
   });

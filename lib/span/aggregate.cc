@@ -390,7 +390,7 @@ template <FixedWidth T, bool kGreatest>
 Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selection,
                         FloatOrder floats) {
   if constexpr (Narrow<T>) {
-    if (selection == nullptr && length >= kBlockRows) {
+    if (selection == nullptr && length >= kBlockRows) [[likely]] {
       return {LANEWISE_DISPATCH(extreme_of_all<T, kGreatest>)(values, length, floats), true};
     }
     if (!is_one_chunk(length, selection)) {

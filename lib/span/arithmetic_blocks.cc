@@ -46,11 +46,18 @@ span::Status run_cached(ArithmeticKernel kernel, const ArithmeticCall& call) {
   return {};
 }
 
+/// A unary kernel has its input on both sides.
+std::array<StreamedInput, 2> columns_read(const ArithmeticCall& call) {
+  const size_t width = width_of(call.type);
+  const bool reads_right = !call.right.is_scalar && call.right.data != call.left.data;
+  return {{{call.left.data, call.left.is_scalar ? 0 : width},
+           {call.right.data, reads_right ? width : 0}}};
+}
+
 bool should_stream(const ArithmeticCall& call) {
-  const size_t columns = 1 + (call.left.is_scalar ? 0 : 1) +
-                         (call.right.is_scalar || call.right.data == call.left.data ? 0 : 1);
-  return detail::should_stream(call.out, columns * call.length * width_of(call.type)) &&
-         !is_in_place(call);
+  const auto [left, right] = columns_read(call);
+  const size_t row_bytes = width_of(call.type) + left.width + right.width;
+  return detail::should_stream(call.out, call.length * row_bytes) && !is_in_place(call);
 }
 
 }  // namespace
@@ -61,17 +68,15 @@ span::Status run_arithmetic(ArithmeticKernel kernel, const ArithmeticCall& call)
   }
   const size_t width = width_of(call.type);
   span::Status status;
-  const auto streamed = [width](Input input) {
-    return StreamedInput{input.data, input.is_scalar ? 0 : width};
-  };
-  stream_rows(call.out, call.length, width, {streamed(call.left), streamed(call.right)},
-              [&](size_t start, size_t count, void* buffer) {
-                status = run_cached(kernel, {call.type, call.left.skip(start * width),
-                                             call.right.skip(start * width), buffer, count,
-                                             call.validity.subspan(start, count)});
-                if (!status) status.error().row += start;
-                return status.has_value();
-              });
+  const auto [left, right] = columns_read(call);
+  stream_rows(
+      call.out, call.length, width, {left, right}, [&](size_t start, size_t count, void* buffer) {
+        status = run_cached(
+            kernel, {call.type, call.left.skip(start * width), call.right.skip(start * width),
+                     buffer, count, call.validity.subspan(start, count)});
+        if (!status) status.error().row += start;
+        return status.has_value();
+      });
   return status;
 }
 

@@ -46,7 +46,7 @@ Aggregate<SumOf<T>> as_sum(__int128_t total, bool has_rows) {
   return {static_cast<SumOf<T>>(total), has_rows, total != static_cast<SumOf<T>>(total)};
 }
 
-/// Up to `kChunkRows` rows. The block that ends with the last of them can be read.
+/// Up to `kChunkRows` rows, or any number of floats. The block that ends with the last can be read.
 struct SelectedBlocks {
   const uint8_t* values;
   size_t length;

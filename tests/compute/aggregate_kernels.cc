@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "lanewise/array/make.h"
 #include "lanewise/compute/aggregate.h"
 #include "support/kernel.h"
+#include "support/must.h"
 #include "support/order.h"
 #include "support/run.h"
 
@@ -183,6 +185,25 @@ TARGET_TEST(Aggregate, FloatSumsHaveTheSameBitsEverywhere) {
     }
   }
   EXPECT_EQ(digest, 0x6341'C0CB'853A'DE5CU);
+}
+
+template <class T>
+void expect_one_sum_by_each_route() {
+  Random random(2);
+  std::vector<T> values(17'000);
+  for (T& value : values) value = static_cast<T>(static_cast<int64_t>(random.next()));
+  const PrimitiveArray<T> all = must(make_array<T>(values));
+  for (const size_t length : {63, 64, 127, 8'192, 8'193, 17'000}) {
+    const PrimitiveArray<T> typed = all.slice(0, length);
+    const double masked = *must(sum(typed, BooleanArray(must(Bitmap::filled(length, true)))));
+    EXPECT_EQ(must(sum(typed)), masked) << length;
+    EXPECT_EQ(must(must(sum(Array(typed))).array().template as<double>())[0], masked) << length;
+  }
+}
+
+TARGET_TEST(Aggregate, FloatSumsAreTheSameWithAMaskOfAllRows) {
+  expect_one_sum_by_each_route<float>();
+  expect_one_sum_by_each_route<double>();
 }
 
 }  // namespace

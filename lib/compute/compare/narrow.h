@@ -49,11 +49,13 @@ void answer_nulls(span::MutableBitSpan answers, CompareOp op, span::BitSpan left
 
 // Parts of `narrow_rows`, for which only the right side may be a scalar.
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison);
-/// For two dictionaries of strings that suit `KeyedBytes`.
-void narrow_keyed_strings(span::MutableBitSpan mask, const Comparison& comparison);
 void narrow_lists(span::MutableBitSpan mask, const Comparison& comparison);
 Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison);
 void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& comparison);
+
+struct KeyedBytes;
+void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
+                          const KeyedBytes& right);
 
 /// Whether so few rows are set that looking at just those beats a pass over the whole column.
 inline bool is_sparse(span::BitSpan mask) { return span::true_count(mask) < mask.length / 16; }

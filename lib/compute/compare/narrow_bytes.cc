@@ -28,9 +28,9 @@ template <class Left, class Right>
 
 }  // namespace
 
-void narrow_keyed_strings(span::MutableBitSpan mask, const Comparison& comparison) {
-  narrow_row_by_row(mask, KeyedBytes(*comparison.left.array), comparison.op,
-                    KeyedBytes(*comparison.right.array));
+void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
+                          const KeyedBytes& right) {
+  narrow_row_by_row(mask, left, op, right);
 }
 
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {

@@ -179,6 +179,19 @@ Status keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison
   return narrow_rows(mask, comparison.with(a, b));
 }
 
+void few_keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison) {
+  std::array<std::array<uint32_t, kFewRows>, 2> widened;
+  const auto strings = [&](const Side& side, uint32_t* room) -> KeyedBytes {
+    const ValueType type = value_type_of(side->type().key_type());
+    const auto values = offset_bytes<int32_t>(side->children()[0]);
+    if (width_of(type) == sizeof(uint32_t)) return {slots<uint32_t>(*side.array), values};
+    write_safe_indices(type, slot_bytes(*side.array, width_of(type)), {}, {room, mask.length});
+    return {room, values};
+  };
+  narrow_keyed_strings(mask, strings(comparison.left, widened[0].data()), comparison.op,
+                       strings(comparison.right, widened[1].data()));
+}
+
 /// Whether a copy of a row's value is small, and cannot outgrow any offsets.
 bool has_small_values(const Side& side) {
   const Array& values = side->children().back();
@@ -215,9 +228,9 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
     if (has_small_values(left) && has_small_values(right) && rows == mask.length) {
       return runs_against_runs(mask, comparison);
     }
-  } else if (mask.length <= kFewRows && KeyedBytes::suits(*left.array) &&
-             KeyedBytes::suits(*right.array)) {
-    narrow_keyed_strings(mask, comparison);
+  } else if (mask.length <= kFewRows && has_keys_to_strings(*left.array) &&
+             has_keys_to_strings(*right.array)) {
+    few_keys_against_keys(mask, comparison);
     return {};
   } else if (has_keys(left) && has_keys(right) &&
              left->children()[0].type().layout() != Layout::kPrimitive &&

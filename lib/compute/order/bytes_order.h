@@ -16,20 +16,16 @@ namespace lanewise::detail {
 
 /// The strings that 32-bit keys name. Only for rows whose keys are not null.
 struct KeyedBytes {
-  explicit KeyedBytes(const Array& dictionary)
-      : keys(slots<uint32_t>(dictionary)),
-        values(offset_bytes<int32_t>(dictionary.children()[0])) {}
-  static bool suits(const Array& array) {
-    return array.type().id() == TypeId::kDictionary &&
-           width_of(value_type_of(array.type().key_type())) == sizeof(uint32_t) &&
-           array.children()[0].type().layout() == Layout::kBytes;
-  }
-
-  std::string_view operator[](size_t row) const { return values[keys[row]]; }
-
   const uint32_t* keys;
   OffsetBytes<int32_t> values;
+
+  std::string_view operator[](size_t row) const { return values[keys[row]]; }
 };
+
+inline bool has_keys_to_strings(const Array& array) {
+  return array.type().id() == TypeId::kDictionary &&
+         array.children()[0].type().layout() == Layout::kBytes;
+}
 
 LANEWISE_INLINE Location locate(const KeyedBytes& bytes, size_t row) {
   return locate(bytes.values, bytes.keys[row]);

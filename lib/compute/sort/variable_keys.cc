@@ -71,7 +71,7 @@ class BytesKeys final : public SortKeys {
     for (size_t i = 1; i < rows.count && shared.size() > depth; ++i) {
       const std::string_view text = bytes_[rows[i]];
       same_sizes &= text.size() == first.size();
-      shared = {first.data(), common_prefix(shared, text, depth)};
+      shared.remove_suffix(shared.size() - common_prefix(shared, text, depth));
     }
     if (same_sizes && shared.size() == first.size()) return std::nullopt;
     return shared.size();

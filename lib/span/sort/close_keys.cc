@@ -3,8 +3,8 @@
 #include <array>
 #include <numeric>
 
+#include "lanewise/base/memory.h"
 #include "lanewise/span/per_target.h"
-#include "lanewise/span/words.h"
 #include "span/sort/passes.h"
 
 namespace lanewise::detail {
