@@ -11,7 +11,7 @@
 #include <type_traits>
 
 #include "span/arithmetic_blocks.h"
-#include "span/vector-inl.h"
+#include "span/mask_words-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
@@ -21,22 +21,33 @@ concept CanFail = requires(Vec<T> v) { Op::template fails<T>(v, v, v); };
 
 /// Stores `apply(left, right)`, and stops at the first valid row for which `Op` fails. The flags of
 /// a block are gathered without a branch, and validity is read only if one is raised.
+/// An `apply` with a `start_block` can work ahead.
 template <class Op, class T, class Apply>
-HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply apply) {
+HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply&& apply) {
   const Tag<T> d;
   const ArithmeticBlocks call = blocks;  // A copy, which the stores cannot be feared to change.
   for (size_t first = 0; first < call.blocks * kBlockRows; first += kBlockRows) {
-    uint64_t failed = 0;
-    HWY_UNROLL(4)
-    for (size_t lane = 0; lane < kBlockRows; lane += hn::Lanes(d)) {
+    if constexpr (requires { apply.start_block(call, first); }) apply.start_block(call, first);
+    const auto step = [&](size_t lane) LANEWISE_LAMBDA {
       const size_t row = first + lane;
       const Vec<T> a = load_vector(d, call.left.at(row * sizeof(T)));
       const Vec<T> b = load_vector(d, call.right.at(row * sizeof(T)));
       const Vec<T> result = apply(a, b);
-      if constexpr (CanFail<Op, T>) {
-        failed |= bits_of(d, Op::template fails<T>(a, b, result)) << lane;
-      }
       store_vector(d, result, call.out, row);
+      if constexpr (CanFail<Op, T>) return Op::template fails<T>(a, b, result);
+    };
+    uint64_t failed = 0;
+    if constexpr (CanFail<Op, T> && kIsSseOrAvx2) {
+      failed = word_where(d, step);
+    } else {
+      HWY_UNROLL(4)
+      for (size_t lane = 0; lane < kBlockRows; lane += hn::Lanes(d)) {
+        if constexpr (CanFail<Op, T>) {
+          failed |= bits_of(d, step(lane)) << lane;
+        } else {
+          step(lane);
+        }
+      }
     }
     if (failed != 0) failed &= read_mask(call.validity, first);
     if (failed != 0) [[unlikely]] {

@@ -45,9 +45,22 @@ HWY_INLINE Vec<T> masked_count(Vec<T> count) {
   return hn::And(count, splat<T>(8 * sizeof(T) - 1));
 }
 
+template <class T>
+constexpr bool kShiftsBySteps = sizeof(T) <= 2 && kIsSseOrAvx2;
+
+/// Shifts by `kStep`, by half of that and so on, each lane where its count has that bit.
+template <bool kLeft, class T, int kStep = 4 * sizeof(T)>
+HWY_INLINE Vec<T> shift_by_steps(Vec<T> a, Vec<T> count) {
+  a = hn::IfThenElse(hn::TestBit(count, splat<T>(kStep)),
+                     kLeft ? hn::ShiftLeft<kStep>(a) : hn::ShiftRight<kStep>(a), a);
+  if constexpr (kStep > 1) return shift_by_steps<kLeft, T, kStep / 2>(a, count);
+  return a;
+}
+
 struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
+    if constexpr (kShiftsBySteps<T>) return shift_by_steps<true, T>(a, count);
     return hn::Shl(a, masked_count<T>(count));
   }
 };
@@ -55,6 +68,7 @@ struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping> {
 struct ShiftRightWrapping : Operation<ShiftRightWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
+    if constexpr (kShiftsBySteps<T>) return shift_by_steps<false, T>(a, count);
     return hn::Shr(a, masked_count<T>(count));
   }
 };

@@ -2,6 +2,7 @@
 #include "lanewise/span/boolean.h"
 
 #include <bit>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/bit_count.cc"
@@ -62,6 +63,18 @@ HWY_INLINE bool read_all(const span::BitSpan& bits, Step step) {
                               LANEWISE_LAMBDA { return edges.walk(bits.length, step); });
 }
 
+/// Without a count for each word, those of bytes are added up first and widened once.
+using CountLane = std::conditional_t<kIsSseOrAvx2, uint8_t, uint64_t>;
+
+template <class V>
+HWY_INLINE Words widened(V counts) {
+  if constexpr (kIsSseOrAvx2) {
+    return hn::SumsOf8(as<CountLane>(counts));
+  } else {
+    return counts;
+  }
+}
+
 template <bool kNullable>
 size_t count_set(const span::BitSpan& bits, const span::BitSpan& stored) {
   const span::BitSpan validity = kNullable ? stored : span::BitSpan();
@@ -69,8 +82,11 @@ size_t count_set(const span::BitSpan& bits, const span::BitSpan& stored) {
   Words total = splat<uint64_t>(0);
   const auto count = [&](auto step) LANEWISE_LAMBDA {
     const auto add = [](Words a, Words b) LANEWISE_LAMBDA { return hn::Add(a, b); };
-    const auto ones = [](Words v) LANEWISE_LAMBDA { return hn::PopulationCount(v); };
-    const auto sum = [&](auto... v) LANEWISE_LAMBDA { total = hn::Add(total, merge(add, v...)); };
+    const auto ones = [](Words v) LANEWISE_LAMBDA {
+      return as<uint64_t>(hn::PopulationCount(as<CountLane>(v)));
+    };
+    const auto sum = [&](auto... v)
+                         LANEWISE_LAMBDA { total = hn::Add(total, widened(merge(add, v...))); };
     if constexpr (!kNullable && requires { step.read(bits, sum, ones); }) {
       step.read(bits, sum, ones);
     } else {

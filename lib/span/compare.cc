@@ -1,7 +1,8 @@
-// Every comparison of fixed-width values, from three loops: equal, less, and in a range of ranks.
+// Every comparison of fixed-width values, from a few loops: equal, less, and in a range of ranks.
 #include "lanewise/span/compare.h"
 
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "lanewise/span/boolean.h"
@@ -17,13 +18,26 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-// True for the rows whose straightened bits lie further than `width` above `start`, wrapping.
+// True for the rows whose straightened bits lie further than `width` below `end`, wrapping.
 template <Narrow T>
-void outside_range(const uint8_t* values, UnsignedLike<T> start, UnsignedLike<T> width,
+void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> width,
                    const WordSink& sink) {
+  const Key<T> from = splat<SignedLike<T>>(end ^ Ranks<T>::kSignBit);
   const Key<T> limit = splat<SignedLike<T>>(width ^ Ranks<T>::kSignBit);
   test_rows(KeyTag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
-    return hn::Gt(rank_key<T>(load_bits<T>(values, row), start), limit);
+    const Key<T> bits =
+        Float<T> ? load_bits<T>(values, row) : load_operand(KeyTag<T>(), values, row);
+    return hn::Gt(hn::Sub(from, straighten<T>(bits)), limit);
+  });
+}
+
+// Beside a number, the instructions have SQL's order: no NaN is less or equal.
+template <std::floating_point T, CompareOp kOp>
+void compare_with_number(const uint8_t* values, T number, const WordSink& sink) {
+  test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+    const Vec<T> v = load_operand(Tag<T>(), values, row);
+    if constexpr (kOp == CompareOp::kEq) return hn::Eq(splat<T>(number), v);
+    return kOp == CompareOp::kLt ? hn::Gt(splat<T>(number), v) : hn::Ge(splat<T>(number), v);
   });
 }
 
@@ -96,17 +110,34 @@ void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, Unsigne
   // The ranks carry the sign, so integers of one width share a loop.
   using Lanes = std::conditional_t<Float<T>, T, SignedLike<T>>;
   const auto kernel = &LANEWISE_DISPATCH(outside_range<Lanes>);
-  const auto start = static_cast<UnsignedLike<T>>(first + ranks.origin());
+  const auto end = static_cast<UnsignedLike<T>>(last + ranks.origin());
   const auto width = static_cast<UnsignedLike<T>>(last - first);
   const auto test = [&](std::array<BlockInput, 1> blocks, const WordSink& words) {
-    kernel(blocks[0].data, start, width, words);
+    kernel(blocks[0].data, end, width, words);
   };
   run_predicate<sizeof(T)>(test, sink, !negate, sizeof(T), Input{values});
+}
+
+template <std::floating_point T>
+void compare_with_number(const void* values, CompareOp op, T number, const BitSink& sink) {
+  auto* kernel = &LANEWISE_DISPATCH(compare_with_number<T, kEq>);
+  if (op == kLt || op == kGtEq) kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLt>);
+  if (op == kLtEq || op == kGt) kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLtEq>);
+  const auto test = [&](std::array<BlockInput, 1> blocks, const WordSink& words) {
+    kernel(blocks[0].data, number, words);
+  };
+  run_predicate<sizeof(T)>(test, sink, op == kNeq || op == kGtEq || op == kGt, sizeof(T),
+                           Input{values});
 }
 
 template <Narrow T>
 void compare_with_scalar(const void* values, CompareOp op, T scalar, FloatOrder floats,
                          const BitSink& sink) {
+  if constexpr (std::floating_point<T>) {
+    if (floats == FloatOrder::kSql && !std::isnan(scalar)) {
+      return compare_with_number(values, op, scalar, sink);
+    }
+  }
   const Ranks<T> ranks(floats);
   const bool from_least = op == kLtEq || op == kGt;
   const bool to_greatest = op == kGtEq || op == kLt;

@@ -10,36 +10,11 @@
 #include <array>
 #include <bit>
 
-#include "span/vector-inl.h"
+#include "span/compress_vector-inl.h"
+#include "span/mask_words-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
-
-/// `hn::Compress`, but merging into `v` on AVX-512. The zeroing form waits on Zen 4 and 5 for
-/// whatever last wrote its destination, which chains all of a loop's compresses together.
-template <class V, class M>
-HWY_INLINE V compress(V v, M mask) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  constexpr size_t kWidth = sizeof(hn::TFromV<V>);
-  if constexpr (kWidth == 8) return V{_mm512_mask_compress_epi64(v.raw, mask.raw, v.raw)};
-  if constexpr (kWidth == 4) return V{_mm512_mask_compress_epi32(v.raw, mask.raw, v.raw)};
-#if HWY_TARGET <= HWY_AVX3_DL
-  if constexpr (kWidth == 2) return V{_mm512_mask_compress_epi16(v.raw, mask.raw, v.raw)};
-  if constexpr (kWidth == 1) return V{_mm512_mask_compress_epi8(v.raw, mask.raw, v.raw)};
-#endif
-#endif
-  return hn::Compress(v, mask);
-}
-
-/// Writes the lanes of `v` that `bits` selects to `out`, and may write a whole vector there.
-template <class D>
-HWY_INLINE void compress_store(D d, hn::Vec<D> v, uint64_t bits, uint8_t* out) {
-  if constexpr (sizeof(hn::TFromD<D>) == 1 && HWY_TARGET != HWY_AVX3_ZEN4) {
-    hn::CompressStore(v, mask_of(d, bits), d, out);
-  } else {
-    store_vector(d, compress(v, mask_of(d, bits)), out);
-  }
-}
 
 /// Where bytes compress quickly, few rows take one store and not one for each vector of the block.
 template <class T>
@@ -83,6 +58,9 @@ class Compressor {
  private:
   /// Rows for each set bit, from which a word rarely has three.
   static constexpr size_t kSparse = 48;
+  static constexpr size_t kRowsPerRareGap = 256;
+  static constexpr size_t kStepRows = 6;
+  static constexpr size_t kRowsPerStep = sizeof(T) == 8 ? 7 : 14;
   /// Up to this many 16-byte rows of a word are quicker to walk than to compress.
   static constexpr size_t kWideRowsToWalk = 24;
 
@@ -106,20 +84,33 @@ class Compressor {
       return true;
     }
     for (; word != 0; word &= word - 1) {
-      store<T>(out_, kept_++, source_.one(start + lowest_of(word)));
+      const size_t row = start + lowest_of(word);
+      if constexpr (sizeof(T) == 32 && HWY_TARGET == HWY_AVX2) {
+        // GCC would copy it in halves.
+        store_vector(Tag<uint8_t>(), load_vector(Tag<uint8_t>(), source_.data + row * 32), next());
+      } else {
+        store<T>(out_, kept_, source_.one(row));
+      }
+      ++kept_;
     }
     return true;
+  }
+
+  /// Whether to copy a whole block. In a dense random mask, full words alone would be a coin toss.
+  HWY_INLINE bool is_in_stretch(size_t count) {
+    if constexpr (kHasMaskRegisters) return false;
+    gaps_ = gaps_ << 8 | (kWordBits - count);
+    return (gaps_ & recent_) == 0;
   }
 
   /// Writes the rows of `word` as whole vectors, if that is worth it and they fit.
   HWY_INLINE bool write_vectors([[maybe_unused]] size_t start, uint64_t word) {
     [[maybe_unused]] const size_t count = count_of(word);
     if constexpr (sizeof(T) <= 8 && !kIsScalar) {
-      const Tag<T> d;
+      const CompressTag<T> d;
       // A compress costs about as much as walking two set bits, and a walk ends in a misprediction.
       const bool is_dense = count > 0 && 2 * count + 6 > kWordBits / hn::Lanes(d);
-      if (!is_dense || (count == kWordBits && !kHasMaskRegisters) ||
-          !has_room(count + hn::Lanes(d))) [[unlikely]] {
+      if (!is_dense || is_in_stretch(count) || !has_room(count + hn::Lanes(d))) [[unlikely]] {
         return false;
       }
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
@@ -142,6 +133,17 @@ class Compressor {
                        next());
         kept_ += count_of(bits);
       }
+      return true;
+    } else if constexpr (sizeof(T) == 16) {
+      // Every row is written, and the next overwrites one that is dropped.
+      if (count <= 2 * kWideRowsToWalk || count == kWordBits || !has_room(count + 1)) return false;
+      uint8_t* out = next();
+      HWY_UNROLL(8)
+      for (size_t row = 0; row < kWordBits; ++row, word >>= 1) {
+        store<T>(out, 0, source_.one(start + row));
+        out += (word & 1) * sizeof(T);
+      }
+      kept_ += count;
       return true;
     } else {
       return false;
@@ -188,8 +190,32 @@ class Compressor {
         pick_rows<T>(source_, index * kWordBits, word, next());
         kept_ += count_of(word);
       }
+    } else if constexpr (sizeof(T) <= 8 && !kHasMaskRegisters) {
+      if (capacity_ < mask_.length / kRowsPerStep) {
+        for (; index < mask_.length / kWordBits; ++index) {
+          if (!walk_in_steps(index * kWordBits, words_[index])) break;
+        }
+      }
     }
     return index * kWordBits;
+  }
+
+  /// Writes the rows of `word` a step at a time, if there is room. The last row of the block
+  /// fills up the step, so that the loop usually turns just once.
+  HWY_INLINE bool walk_in_steps(size_t start, uint64_t word) {
+    const size_t count = count_of(word);
+    if (!has_room(count + kStepRows)) return false;
+    constexpr uint64_t kLastRow = uint64_t{1} << (kWordBits - 1);
+    uint8_t* out = next();
+    do {
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < kStepRows; ++i, word &= word - 1) {
+        store<T>(out, i, source_.one(start + lowest_of(word | kLastRow)));
+      }
+      out += kStepRows * sizeof(T);
+    } while (word != 0);
+    kept_ += count;
+    return true;
   }
 
   Source source_;
@@ -198,6 +224,9 @@ class Compressor {
   uint8_t* out_;
   size_t capacity_;
   size_t kept_ = 0;
+  /// A byte for how many rows each of the last words dropped, and those bytes that make a stretch.
+  uint64_t gaps_ = 0;
+  uint64_t recent_ = capacity_ + mask_.length / kRowsPerRareGap >= mask_.length ? 0xFF : UINT64_MAX;
 };
 
 template <class T, class Source>

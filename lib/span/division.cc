@@ -35,7 +35,13 @@ HWY_INLINE Mask<T> has_no_quotient(Vec<T> a, Vec<T> b) {
 }
 
 template <Integer T>
+HWY_INLINE Vec<UnsignedLike<T>> size_of(Vec<T> v) {
+  return as<UnsignedLike<T>>(wrapping_abs<T>(v));
+}
+
+template <Integer T>
 HWY_INLINE Vec<T> with_sign_of(Vec<T> sign, Vec<T> size) {
+  if constexpr (std::is_unsigned_v<T>) return size;
   return hn::MaskedSubOr(size, is_negative<T>(sign), splat<T>(0), size);
 }
 
@@ -63,29 +69,99 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
 constexpr double kSlack = 0x1p-50;
 
 /// `a * reciprocal`, truncated. It must fit a signed integer, to which most targets convert sooner.
-template <Integer T>
+/// SSE4 and AVX2 take it from a mantissa: it is unsigned there, and loses `kSpareBits` to fit 52.
+template <Integer T, int kSpareBits = 0>
 HWY_INLINE Vec<T> estimate(Vec<T> a, Vec<double> reciprocal) {
-  return as<T>(
-      hn::ConvertInRangeTo(Tag<int64_t>(), hn::Mul(hn::ConvertTo(Tag<double>(), a), reciprocal)));
+  const Vec<double> product = hn::Mul(hn::ConvertTo(Tag<double>(), a), reciprocal);
+  if constexpr (kIsSseOrAvx2) {
+    const Vec<double> base = splat<double>(0x1p52);
+    const Vec<double> whole = hn::Floor(hn::Mul(product, splat<double>(1.0 / (1 << kSpareBits))));
+    return hn::ShiftLeft<kSpareBits>(hn::Xor(as<T>(hn::Add(whole, base)), as<T>(base)));
+  } else {
+    return as<T>(hn::ConvertInRangeTo(Tag<int64_t>(), product));
+  }
+}
+
+template <Integer T>
+HWY_INLINE Vec<double> low_reciprocal(Vec<T> b) {
+  return hn::Div(splat<double>(1 - kSlack), hn::ConvertTo(Tag<double>(), b));
+}
+
+/// `quotient`, which leaves `rest` of `a / b` and is short by one at most, made exact.
+template <Integer T>
+HWY_INLINE Vec<T> corrected(Vec<T> quotient, Vec<T> rest, Vec<T> a, Vec<T> b) {
+  const Mask<T> is_short = as_mask<T>(hn::Ge(size_of<T>(rest), size_of<T>(b)));
+  Vec<T> step = splat<T>(1);
+  if constexpr (std::is_signed_v<T>) step = hn::Or(step, hn::BroadcastSignBit(hn::Xor(a, b)));
+  return hn::MaskedAddOr(quotient, is_short, quotient, step);
 }
 
 /// `a / b` for 64 bits, from a reciprocal that errs towards zero. A first estimate leaves a
 /// quotient of 16 bits at most, and a second is short by one at most.
 template <Integer T>
 HWY_INLINE Vec<T> divide_wide(Vec<T> a, Vec<T> b) {
-  const Vec<double> reciprocal =
-      hn::Div(splat<double>(1 - kSlack), hn::ConvertTo(Tag<double>(), b));
+  const Vec<double> reciprocal = low_reciprocal<T>(b);
   const Vec<T> first = estimate<T>(a, reciprocal);
   const Vec<T> rest = hn::Sub(a, hn::Mul(first, b));
   const Vec<T> second = estimate<T>(rest, reciprocal);
-  const auto size = [](Vec<T> v)
-                        LANEWISE_LAMBDA { return as<UnsignedLike<T>>(wrapping_abs<T>(v)); };
-  const Mask<T> is_short = as_mask<T>(hn::Ge(size(hn::Sub(rest, hn::Mul(second, b))), size(b)));
-  Vec<T> step = splat<T>(1);
-  if constexpr (std::is_signed_v<T>) step = hn::Or(step, hn::BroadcastSignBit(hn::Xor(a, b)));
-  const Vec<T> sum = hn::Add(first, second);
-  return hn::MaskedAddOr(sum, is_short, sum, step);
+  return corrected<T>(hn::Add(first, second), hn::Sub(rest, hn::Mul(second, b)), a, b);
 }
+
+/// The same for SSE4 and AVX2, where it is too long for the CPU to overlap with the next vector's.
+/// So each step is a pass over a block. They divide sizes, since estimates there have no sign.
+template <class Op, Integer T>
+class StagedDivision {
+ public:
+  HWY_INLINE void start_block(const ArithmeticBlocks& call, size_t first) {
+    lane_ = 0;
+    pass([&](size_t i) LANEWISE_LAMBDA {
+      const size_t byte = (first + i) * sizeof(T);
+      const Sizes b = size_of<T>(load_vector(Tag<T>(), call.right.at(byte)));
+      const Sizes divisor = hn::Sub(b, hn::VecFromMask(kSizes, is_zero<uint64_t>(b)));
+      hn::Store(size_of<T>(load_vector(Tag<T>(), call.left.at(byte))), kSizes, &rests_[i]);
+      hn::Store(divisor, kSizes, &divisors_[i]);
+      hn::Store(low_reciprocal<uint64_t>(divisor), Tag<double>(), &reciprocals_[i]);
+    });
+    pass([&](size_t i) LANEWISE_LAMBDA { hn::Store(take<12>(i), kSizes, &quotients_[i]); });
+    pass([&](size_t i) LANEWISE_LAMBDA {
+      hn::Store(hn::Add(take<0>(i), hn::Load(kSizes, &quotients_[i])), kSizes, &quotients_[i]);
+    });
+  }
+
+  HWY_INLINE Vec<T> operator()(Vec<T> a, Vec<T> b) {
+    const size_t i = std::exchange(lane_, lane_ + hn::Lanes(kSizes));
+    const Sizes size =
+        corrected<uint64_t>(hn::Load(kSizes, &quotients_[i]), hn::Load(kSizes, &rests_[i]),
+                            as<uint64_t>(a), hn::Load(kSizes, &divisors_[i]));
+    return Op::template finish<T>(
+        a, b, hn::IfThenZeroElse(is_zero<T>(b), with_sign_of<T>(hn::Xor(a, b), as<T>(size))));
+  }
+
+ private:
+  using Sizes = Vec<uint64_t>;
+  static constexpr Tag<uint64_t> kSizes{};
+
+  template <class Step>
+  static HWY_INLINE void pass(Step step) {
+    for (size_t i = 0; i < kBlockRows; i += hn::Lanes(kSizes)) step(i);
+  }
+
+  /// Estimates how often the divisors go into the rests, and takes that much from them.
+  template <int kSpareBits>
+  HWY_INLINE Sizes take(size_t i) {
+    const Sizes rest = hn::Load(kSizes, &rests_[i]);
+    const Sizes times =
+        estimate<uint64_t, kSpareBits>(rest, hn::Load(Tag<double>(), &reciprocals_[i]));
+    hn::Store(hn::Sub(rest, hn::Mul(times, hn::Load(kSizes, &divisors_[i]))), kSizes, &rests_[i]);
+    return times;
+  }
+
+  alignas(64) std::array<uint64_t, kBlockRows> rests_;
+  alignas(64) std::array<uint64_t, kBlockRows> divisors_;
+  alignas(64) std::array<uint64_t, kBlockRows> quotients_;
+  alignas(64) std::array<double, kBlockRows> reciprocals_;
+  size_t lane_ = 0;
+};
 
 /// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
 template <Integer T>
@@ -147,8 +223,7 @@ bool has_reciprocal(T divisor) {
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
   using Unsigned = UnsignedLike<T>;
-  const Vec<Unsigned> high =
-      hn::MulHigh(as<Unsigned>(wrapping_abs<T>(a)), splat<Unsigned>(reciprocal.multiplier));
+  const Vec<Unsigned> high = hn::MulHigh(size_of<T>(a), splat<Unsigned>(reciprocal.multiplier));
   if constexpr (std::is_signed_v<T>) {
     return with_sign_of<T>(hn::Xor(a, splat<T>(divisor)),
                            as<T>(hn::ShiftRightSame(high, reciprocal.shift)));
@@ -219,7 +294,17 @@ struct Division : Operation<Op> {
       if (blocks.right.offset_mask == 0 && has_reciprocal(divisor))
         return Op::run_by(divisor, blocks);
     }
-    return Operation<Op>::template run<T>(blocks);
+    return run_by_rows<T>(blocks);
+  }
+
+  template <class T>
+  static span::Status run_by_rows(const ArithmeticBlocks& blocks) {
+    if constexpr (Integer<T> && sizeof(T) == 8 && kIsSseOrAvx2) {
+      StagedDivision<Op, T> division;
+      return apply_to_blocks<Op, T>(blocks, division);
+    } else {
+      return Operation<Op>::template run<T>(blocks);
+    }
   }
 
   template <class T>
@@ -262,7 +347,7 @@ struct Div : Division<Div>, Quotient {
   static span::Status run(const ArithmeticBlocks& blocks) {
     if constexpr (std::signed_integral<T>) {
       if (blocks.right.offset_mask != 0 || load<T>(blocks.right.data) == -1) {
-        return Operation<Div>::run<T>(blocks);
+        return run_by_rows<T>(blocks);
       }
     }
     return DivWrapping::run<T>(blocks);

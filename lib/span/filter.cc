@@ -21,7 +21,7 @@ struct StoredValues {
 
   [[nodiscard]] HWY_INLINE T one(size_t row) const { return load<T>(data, row); }
   [[nodiscard]] HWY_INLINE auto vector(size_t row) const {
-    return load_vector(Tag<T>(), data, row);
+    return load_vector(CompressTag<T>(), data, row);
   }
   /// The values at `positions` among the `kVectors` vectors from `row`.
   template <size_t kVectors, class V>

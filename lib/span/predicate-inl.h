@@ -7,8 +7,8 @@
 #define LANEWISE_SPAN_PREDICATE_INL_H_
 #endif
 
+#include "span/mask_words-inl.h"
 #include "span/predicate.h"
-#include "span/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {

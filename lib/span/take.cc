@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "span/take.cc"
 #include <hwy/foreach_target.h>
 
-#include "span/vector-inl.h"
+#include "span/mask_words-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {

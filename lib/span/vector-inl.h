@@ -27,6 +27,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr size_t kMaxVectorBytes = HWY_HAVE_SCALABLE ? 32 : HWY_MAX_BYTES;
 inline constexpr bool kIsScalar = HWY_TARGET == HWY_SCALAR;
 inline constexpr bool kHasMaskRegisters = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+/// These lack several of AVX-512's instructions, such as those that shift or convert any lane.
+inline constexpr bool kIsSseOrAvx2 = HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_AVX2;
 
 template <class T>
 using Tag = hn::CappedTag<T, kMaxVectorBytes / sizeof(T)>;
@@ -135,45 +137,6 @@ HWY_INLINE void for_each_vector(D d, Step step) {
   HWY_UNROLL(8)
   for (size_t row = 0; row < kWordBits; row += hn::Lanes(d)) step(row);
 }
-
-// NEON takes several instructions to turn a mask into bits, so it does that once for many masks.
-#if HWY_TARGET == HWY_NEON_WITHOUT_AES
-
-/// The masks that `test` returns for the rows from `row` on, packed into as many `Narrow` lanes as
-/// a vector has.
-template <class Narrow, class D, class Test>
-HWY_INLINE Mask<Narrow> packed_mask(D d, size_t row, Test& test) {
-  if constexpr (sizeof(Narrow) == sizeof(hn::TFromD<D>)) {
-    return hn::RebindMask(Tag<Narrow>(), test(row));
-  } else {
-    using Wide = hwy::MakeWide<Narrow>;
-    const Mask<Wide> low = packed_mask<Wide>(d, row, test);
-    const Mask<Wide> high = packed_mask<Wide>(d, row + hn::Lanes(Tag<Wide>()), test);
-    return hn::OrderedDemote2MasksTo(Tag<Narrow>(), Tag<Wide>(), low, high);
-  }
-}
-
-/// The masks that `test(row)` returns for the vectors of a block, as one word.
-template <class D, class Test>
-HWY_INLINE uint64_t word_where(D d, Test test) {
-  const Tag<int8_t> bytes;
-  uint64_t word = 0;
-  for_each_vector(bytes, [&](size_t row) LANEWISE_LAMBDA {
-    word |= bits_of(bytes, packed_mask<int8_t>(d, row, test)) << row;
-  });
-  return word;
-}
-
-#else
-
-template <class D, class Test>
-HWY_INLINE uint64_t word_where(D d, Test test) {
-  uint64_t word = 0;
-  for_each_vector(d, [&](size_t row) LANEWISE_LAMBDA { word |= bits_of(d, test(row)) << row; });
-  return word;
-}
-
-#endif
 
 /// The lanes at `positions` of the `kVectors` vectors at `table`: two, or a higher power of two.
 template <size_t kVectors, class D>

@@ -46,6 +46,15 @@ class RowComparer {
 
   /// Negative, zero or positive.
   HWY_INLINE int8_t operator()(const Location& left, const Location& right) const {
+    return compare<2>(left, right);
+  }
+
+ private:
+  static constexpr bool kHasItems = requires(Bytes bytes) { bytes.items; };
+
+  /// By up to `kVectors` vectors, and then the slow way.
+  template <size_t kVectors>
+  [[nodiscard]] HWY_INLINE int8_t compare(const Location& left, const Location& right) const {
     const Tag<uint8_t> d;
     // Masked loads would need no room, but wait for one cache miss at a time.
     if (kIsScalar || left.room < hn::Lanes(d) || right.room < hn::Lanes(d)) [[unlikely]] {
@@ -58,7 +67,7 @@ class RowComparer {
     const size_t common = smaller(left.text.size(), right.text.size());
     if (common >= smaller(hn::Lanes(d), kWordBits - 1)) [[unlikely]] {
       const bool differ = ((less | greater) & low_bits(common)) != 0;
-      return differ ? by_first_difference(less, greater) : of_any_rows(left.text, right.text);
+      return differ ? by_first_difference(less, greater) : of_long_rows<kVectors>(left, right);
     }
     const uint64_t end = uint64_t{1} << common;
     const int by_bytes = kHasItems ? by_first_difference(less & (end - 1), greater & (end - 1))
@@ -67,12 +76,23 @@ class RowComparer {
                                sign_of_difference(left.text.size(), right.text.size()));
   }
 
- private:
-  static constexpr bool kHasItems = requires(Bytes bytes) { bytes.items; };
-
   [[nodiscard]] HWY_INLINE int8_t of_any_rows(std::string_view left, std::string_view right) const {
     return static_cast<int8_t>(kHasItems ? order_of_items(left, right, items_)
                                          : sign_of_difference(left.compare(right), 0));
+  }
+
+  /// For rows whose first vectors do not differ. Where vectors are short, one more often ends them.
+  template <size_t kVectors>
+  [[nodiscard]] HWY_INLINE int8_t of_long_rows(const Location& left, const Location& right) const {
+    if constexpr (kVectors > 1 && !kHasMaskRegisters) {
+      const size_t lanes = hn::Lanes(Tag<uint8_t>());
+      const auto rest = [&](const Location& row) LANEWISE_LAMBDA {
+        return Location{{row.text.data() + lanes, row.text.size() - lanes}, row.room - lanes};
+      };
+      return compare<kVectors - 1>(rest(left), rest(right));
+    } else {
+      return of_any_rows(left.text, right.text);
+    }
   }
 
   /// Of signed items: with them flipped, all bytes compare as unsigned ones.

@@ -13,6 +13,8 @@ class KeyNumbers {
  public:
   static constexpr size_t kMostKeys = 1024;
 
+  explicit KeyNumbers(size_t most) : most_(std::min(most, kMostKeys)) {}
+
   [[nodiscard]] size_t count() const { return count_; }
   [[nodiscard]] uint64_t key(size_t number) const { return keys_[number]; }
 
@@ -27,7 +29,7 @@ class KeyNumbers {
         return number;
       }
       if (number != 0) continue;
-      if (count_ == kMostKeys) break;
+      if (count_ == most_) break;
       keys_[++count_] = key;
       return number = static_cast<uint16_t>(count_);
     }
@@ -40,13 +42,16 @@ class KeyNumbers {
 
   std::array<uint16_t, size_t{1} << kSlotBits> slots_{};
   std::array<uint64_t, kMostKeys + 1> keys_;
+  size_t most_;
   size_t count_ = 0;
 };
 
 }  // namespace
 
 size_t rank_few_keys(std::span<uint64_t> keys) {
-  KeyNumbers numbers;
+  // With more keys than this allows, sorting them takes too much of what it saves.
+  constexpr size_t kRowsPerKey = 32;
+  KeyNumbers numbers(keys.size() / kRowsPerKey);
   for (size_t i = 0; i < keys.size(); ++i) {
     const size_t number = numbers.number_of(keys[i]);
     if (number == 0) {

@@ -218,12 +218,16 @@ bool sort_by_network(std::span<uint64_t> /*items*/, uint64_t* /*work*/) { return
 
 #endif
 
+bool has_network() { return kHasMaskRegisters; }
+
 }  // namespace
 }  // namespace lanewise::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace lanewise::detail {
+
+bool has_network() { return LANEWISE_DISPATCH(has_network)(); }
 
 bool sort_by_network(std::span<uint64_t> items, uint64_t* work) {
   return LANEWISE_DISPATCH(sort_by_network)(items, work);

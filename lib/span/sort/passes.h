@@ -90,6 +90,8 @@ constexpr size_t network_words(size_t count) {
   return std::bit_ceil(std::clamp(count, kLeastNetworkItems, kMostNetworkItems));
 }
 
+bool has_network();
+
 /// Sorts up to `kMostNetworkItems` items by all of their bits, unless the target has no network.
 bool sort_by_network(std::span<uint64_t> items, uint64_t* work);
 

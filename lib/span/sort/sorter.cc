@@ -83,7 +83,7 @@ class Sorter {
   /// the stack and the time.
   static constexpr size_t kDeepest = 32;
   /// With fewer rows, a look for few distinct keys costs more than it can save.
-  static constexpr size_t kLeastRowsToRank = kMostNetworkItems + 1;
+  static constexpr size_t kLeastRowsToRank = 1024;
   /// With a tie for fewer rows than this, a visit to each costs more than a pass over all.
   static constexpr size_t kRowsPerDenseTie = 8;
 
@@ -197,13 +197,19 @@ class Sorter {
            job_.ties.data == nullptr && is_last_key(place);
   }
 
+  /// Whether few distinct keys would save passes. The network takes any that fit an item in one.
+  [[nodiscard]] bool should_rank(const Range& range, const KeySurvey& survey) const {
+    if (range.count < kLeastRowsToRank || survey.never_falls || survey.never_rises) return false;
+    if (has_network()) return range.count > kMostNetworkItems && survey.bits() > 64 - row_bits_;
+    return survey.greatest - survey.least >= kMostCloseKeys;
+  }
+
   /// The keys are in `range.spare`.
   void sort_by_keys(Range range, Place place, KeySurvey survey, size_t nesting) const {
     if (survey.never_falls && find_tie({range.spare, range.count}, 64) == range.count) {
       return emit(range);
     }
-    if (range.count >= kLeastRowsToRank && survey.bits() > 64 - row_bits_ && !survey.never_falls &&
-        !survey.never_rises) {
+    if (should_rank(range, survey)) {
       if (const size_t distinct = rank_few_keys({range.spare, range.count}))
         survey = {0, distinct - 1, false, false};
     }
