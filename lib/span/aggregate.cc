@@ -132,7 +132,7 @@ HWY_INLINE double sum_halves(std::array<double, kBlockRows>& sums) {
     return sum_lanes(Tag<double>(), hn::LoadU(Tag<double>(), sums.data()));
   } else {
     const hn::CappedTag<double, smaller(kCount / 2, kMaxVectorBytes / sizeof(double))> d;
-    HWY_UNROLL(4)
+    HWY_UNROLL(8)
     for (size_t i = 0; i < kCount / 2; i += hn::Lanes(d)) {
       hn::StoreU(hn::Add(hn::LoadU(d, &sums[i]), hn::LoadU(d, &sums[i + kCount / 2])), d, &sums[i]);
     }
@@ -238,6 +238,8 @@ template <Narrow T>
 HWY_INLINE Vec<ExtremeKey<T>> keys_at(const uint8_t* values, size_t lane, UnsignedLike<T> origin) {
   const Tag<ExtremeKey<T>> d;
   if constexpr (Float<T>) return rank_key<T>(load_vector(d, values, lane), origin);
+  // Without an instruction for it, the better of two 64-bit lanes uses each twice.
+  if constexpr (sizeof(T) == 8 && kIsSseOrAvx2) return load_vector(d, values, lane);
   return load_operand(d, values, lane);
 }
 

@@ -42,6 +42,14 @@ void compare_with_number(const uint8_t* values, T number, const WordSink& sink) 
 }
 
 template <std::floating_point T>
+void between_numbers(const uint8_t* values, T low, T high, const WordSink& sink) {
+  test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+    const Vec<T> v = load_vector(Tag<T>(), values, row);
+    return hn::And(hn::Ge(v, splat<T>(low)), hn::Le(v, splat<T>(high)));
+  });
+}
+
+template <std::floating_point T>
 HWY_INLINE Mask<T> are_equal_or_nans(Vec<T> a, Vec<T> b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   // One instruction makes all NaNs one and both zeros one, after which bits can be compared. Its
@@ -103,6 +111,16 @@ namespace {
 
 using enum CompareOp;
 
+/// Runs `kernel(values, bounds..., words)` on all rows.
+template <Narrow T, class Kernel, class... Bounds>
+void test_column(const void* values, bool negate, const BitSink& sink, Kernel kernel,
+                 Bounds... bounds) {
+  const auto test = [=](std::array<BlockInput, 1> blocks, const WordSink& words) {
+    kernel(blocks[0].data, bounds..., words);
+  };
+  run_predicate<sizeof(T)>(test, sink, negate, sizeof(T), Input{values});
+}
+
 /// Tests `first <= rank <= last`, or with `negate` the opposite.
 template <Narrow T>
 void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, UnsignedLike<T> last,
@@ -112,10 +130,7 @@ void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, Unsigne
   const auto kernel = &LANEWISE_DISPATCH(outside_range<Lanes>);
   const auto end = static_cast<UnsignedLike<T>>(last + ranks.origin());
   const auto width = static_cast<UnsignedLike<T>>(last - first);
-  const auto test = [&](std::array<BlockInput, 1> blocks, const WordSink& words) {
-    kernel(blocks[0].data, end, width, words);
-  };
-  run_predicate<sizeof(T)>(test, sink, !negate, sizeof(T), Input{values});
+  test_column<T>(values, !negate, sink, kernel, end, width);
 }
 
 template <std::floating_point T>
@@ -123,11 +138,7 @@ void compare_with_number(const void* values, CompareOp op, T number, const BitSi
   auto* kernel = &LANEWISE_DISPATCH(compare_with_number<T, kEq>);
   if (op == kLt || op == kGtEq) kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLt>);
   if (op == kLtEq || op == kGt) kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLtEq>);
-  const auto test = [&](std::array<BlockInput, 1> blocks, const WordSink& words) {
-    kernel(blocks[0].data, number, words);
-  };
-  run_predicate<sizeof(T)>(test, sink, op == kNeq || op == kGtEq || op == kGt, sizeof(T),
-                           Input{values});
+  test_column<T>(values, op == kNeq || op == kGtEq || op == kGt, sink, kernel, number);
 }
 
 template <Narrow T>
@@ -206,6 +217,12 @@ void between(ValueType type, const void* values, const void* low, const void* hi
     return;
   }
   visit<NarrowTypes>(type, [&]<class T>() {
+    if constexpr (std::floating_point<T>) {
+      if (floats == FloatOrder::kSql && load<T>(low) <= load<T>(high)) {
+        return test_column<T>(values, false, sink, &LANEWISE_DISPATCH(between_numbers<T>),
+                              load<T>(low), load<T>(high));
+      }
+    }
     const Ranks<T> ranks(floats);
     const auto first = ranks.first(load<T>(low));
     const auto last = ranks.last(load<T>(high));

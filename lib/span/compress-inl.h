@@ -56,8 +56,8 @@ class Compressor {
   }
 
  private:
-  /// Rows for each set bit, from which a word rarely has three.
-  static constexpr size_t kSparse = 48;
+  /// Rows for each set bit, from which few enough words have three.
+  static constexpr size_t kSparse = kHasMaskRegisters ? 48 : 32;
   static constexpr size_t kRowsPerRareGap = 256;
   static constexpr size_t kStepRows = 6;
   static constexpr size_t kRowsPerStep = sizeof(T) == 8 ? 7 : 14;
@@ -155,13 +155,21 @@ class Compressor {
   /// written whether or not they are there.
   HWY_INLINE size_t skip_zero_words() {
     const Tag<uint64_t> d;
-    size_t first = 0;
-    for (; (first + kWordBits) * kWordBits <= mask_.length; first += kWordBits) {
+    const size_t words = mask_.length / kWordBits;
+    for (size_t first = 0; first < words; first += kWordBits) {
       const uint8_t* bytes = mask_.data + mask_.offset / 8 + first * sizeof(uint64_t);
       const uint8_t* next_bytes = bytes + (mask_.offset % 8 != 0 ? 1 : 0);
-      uint64_t found = word_where(d, [&](size_t i) LANEWISE_LAMBDA {
+      const auto may_have_bit = [&](size_t i) LANEWISE_LAMBDA {
         return hn::Ne(hn::Or(load_vector(d, bytes, i), load_vector(d, next_bytes, i)), hn::Zero(d));
-      });
+      };
+      uint64_t found = 0;
+      if (first + kWordBits <= words) {
+        found = word_where(d, may_have_bit);
+      } else if (kCanPick<T>) {
+        return first * kWordBits;
+      } else {
+        for (size_t i = words; i-- > first;) found = 2 * found + uint64_t{words_[i] != 0};
+      }
       for (; found != 0; found &= found - 1) {
         const size_t start = (first + lowest_of(found)) * kWordBits;
         const uint64_t word = words_[start / kWordBits];
@@ -170,13 +178,14 @@ class Compressor {
           continue;
         }
         const T lowest = source_.one(start + lowest_of(word) % kWordBits);
-        const T highest = source_.one(start + static_cast<size_t>(std::bit_width(word | 1)) - 1);
+        const T highest = source_.one(
+            start + lowest_of(count_of(word) > 1 ? word & (word - 1) : word) % kWordBits);
         store(next(), 0, lowest);
         store(next(), 1, highest);
         kept_ += count_of(word);
       }
     }
-    return first * kWordBits;
+    return words * kWordBits;
   }
 
   /// Does words for as long as one vector holds their rows, and returns the row that it reached.

@@ -68,15 +68,31 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
 /// A relative error that exceeds all the roundings of an estimate together, in any rounding mode.
 constexpr double kSlack = 0x1p-50;
 
+template <Integer T>
+HWY_INLINE Vec<double> to_double(Vec<T> v) {
+  if constexpr (kIsSseOrAvx2) {
+    // Each half becomes the mantissa of a power of two. That is two steps fewer than Highway's way.
+    static_assert(std::is_unsigned_v<T>);
+    const Vec<double> high = hn::Or(as<double>(hn::ShiftRight<32>(v)), splat<double>(0x1p84));
+    const Vec<double> low =
+        as<double>(hn::OddEven(as<uint32_t>(splat<double>(0x1p52)), as<uint32_t>(v)));
+    return hn::Add(hn::Sub(high, splat<double>(0x1p84 + 0x1p52)), low);
+  } else {
+    return hn::ConvertTo(Tag<double>(), v);
+  }
+}
+
 /// `a * reciprocal`, truncated. It must fit a signed integer, to which most targets convert sooner.
 /// SSE4 and AVX2 take it from a mantissa: it is unsigned there, and loses `kSpareBits` to fit 52.
 template <Integer T, int kSpareBits = 0>
 HWY_INLINE Vec<T> estimate(Vec<T> a, Vec<double> reciprocal) {
-  const Vec<double> product = hn::Mul(hn::ConvertTo(Tag<double>(), a), reciprocal);
+  const Vec<double> product = hn::Mul(to_double<T>(a), reciprocal);
   if constexpr (kIsSseOrAvx2) {
-    const Vec<double> base = splat<double>(0x1p52);
     const Vec<double> whole = hn::Floor(hn::Mul(product, splat<double>(1.0 / (1 << kSpareBits))));
-    return hn::ShiftLeft<kSpareBits>(hn::Xor(as<T>(hn::Add(whole, base)), as<T>(base)));
+    const Vec<T> bits = as<T>(hn::Add(whole, splat<double>(0x1p52)));
+    // The exponent has twelve bits. Without spare ones, the estimate is small.
+    static_assert(kSpareBits == 0 || kSpareBits == 12);
+    return kSpareBits > 0 ? hn::ShiftLeft<12>(bits) : hn::And(bits, splat<T>(UINT32_MAX));
   } else {
     return as<T>(hn::ConvertInRangeTo(Tag<int64_t>(), product));
   }
@@ -84,7 +100,7 @@ HWY_INLINE Vec<T> estimate(Vec<T> a, Vec<double> reciprocal) {
 
 template <Integer T>
 HWY_INLINE Vec<double> low_reciprocal(Vec<T> b) {
-  return hn::Div(splat<double>(1 - kSlack), hn::ConvertTo(Tag<double>(), b));
+  return hn::Div(splat<double>(1 - kSlack), to_double<T>(b));
 }
 
 /// `quotient`, which leaves `rest` of `a / b` and is short by one at most, made exact.
@@ -152,7 +168,15 @@ class StagedDivision {
     const Sizes rest = hn::Load(kSizes, &rests_[i]);
     const Sizes times =
         estimate<uint64_t, kSpareBits>(rest, hn::Load(Tag<double>(), &reciprocals_[i]));
-    hn::Store(hn::Sub(rest, hn::Mul(times, hn::Load(kSizes, &divisors_[i]))), kSizes, &rests_[i]);
+    const Sizes divisor = hn::Load(kSizes, &divisors_[i]);
+    const auto by_small = [&](Sizes half) LANEWISE_LAMBDA {
+      return hn::MulEven(as<uint32_t>(times), as<uint32_t>(half));
+    };
+    const Sizes product =
+        kSpareBits > 0
+            ? hn::Mul(times, divisor)
+            : hn::Add(by_small(divisor), hn::ShiftLeft<32>(by_small(hn::ShiftRight<32>(divisor))));
+    hn::Store(hn::Sub(rest, product), kSizes, &rests_[i]);
     return times;
   }
 

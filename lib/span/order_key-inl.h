@@ -78,34 +78,38 @@ HWY_INLINE void split(Vec<int64_t> low, Vec<int64_t> high, Vec<int64_t>& even, V
 }
 
 /// The same for the two vectors at `data`, loaded in the order that the CPU's prefetcher expects.
-/// On AVX2 the pairs of words may lie `kStride` bytes apart.
-template <size_t kStride = 16>
 HWY_INLINE void load_split(const void* data, Vec<int64_t>& even, Vec<int64_t>& odd) {
   const Tag<int64_t> d;
-#if HWY_TARGET == HWY_AVX2
-  // Loads put each pair in its half of a vector, since moving it there is slow.
-  const auto pair = [&](size_t index) LANEWISE_LAMBDA {
-    return load_operand(hn::Half<Tag<int64_t>>(), bytes_of(data) + index * kStride);
-  };
-  const auto first = pinned(pair(0));
-  const auto second = pinned(pair(1));
-  const Vec<int64_t> low = hn::Combine(d, pair(2), first);
-  const Vec<int64_t> high = hn::Combine(d, pair(3), second);
-  even = hn::InterleaveLower(d, low, high);
-  odd = hn::InterleaveUpper(d, low, high);
-#else
-  static_assert(kStride == 16);
   const Vec<int64_t> low = pinned(load_vector(d, data));
   split(low, pinned(load_vector(d, data, hn::Lanes(d))), even, odd);
+}
+
+/// The first two words of each of a vector of values of `kWidth` bytes. On AVX2, loads put them in
+/// the right half of a vector, since moving them there is slow.
+template <size_t kWidth>
+HWY_INLINE void load_words(const uint8_t* data, Vec<int64_t>& first, Vec<int64_t>& second) {
+#if HWY_TARGET == HWY_AVX2
+  const Tag<int64_t> d;
+  const auto pair = [&](size_t row) LANEWISE_LAMBDA {
+    return load_operand(hn::Half<Tag<int64_t>>(), data + row * kWidth);
+  };
+  const auto row0 = pinned(pair(0));
+  const auto row1 = pinned(pair(1));
+  const Vec<int64_t> even = hn::Combine(d, pair(2), row0);
+  const Vec<int64_t> odd = hn::Combine(d, pair(3), row1);
+  first = hn::InterleaveLower(d, even, odd);
+  second = hn::InterleaveUpper(d, even, odd);
+#else
+  static_assert(kWidth == 16);
+  load_split(data, first, second);
 #endif
 }
 
-/// The same for rows of four words.
-HWY_INLINE void load_split(const uint8_t* data, Vec<int64_t>& w0, Vec<int64_t>& w1,
+HWY_INLINE void load_words(const uint8_t* data, Vec<int64_t>& w0, Vec<int64_t>& w1,
                            Vec<int64_t>& w2, Vec<int64_t>& w3) {
 #if HWY_TARGET == HWY_AVX2
-  load_split<32>(data, w0, w1);
-  load_split<32>(data + 16, w2, w3);
+  load_words<32>(data, w0, w1);
+  load_words<32>(data + 16, w2, w3);
 #else
   Vec<int64_t> even;
   Vec<int64_t> odd;
@@ -133,12 +137,12 @@ HWY_INLINE auto with_order_keys(const uint8_t* data, Use use) {
     Vec<int64_t> w0;
     Vec<int64_t> w1;
     if constexpr (sizeof(T) == 16) {
-      load_split(data, w0, w1);
+      load_words<16>(data, w0, w1);
       return std::same_as<T, MonthDayNano> ? use(pair_key(w0), w1) : use(w1, low_word(w0));
     } else {
       Vec<int64_t> w2;
       Vec<int64_t> w3;
-      load_split(data, w0, w1, w2, w3);
+      load_words(data, w0, w1, w2, w3);
       return use(w3, low_word(w2), low_word(w1), low_word(w0));
     }
   }

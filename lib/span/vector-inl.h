@@ -134,7 +134,11 @@ HWY_INLINE hn::Mask<D> mask_of(D d, uint64_t bits) {
 /// Calls `step(row)` for each vector of a block of 64 rows.
 template <class D, class Step>
 HWY_INLINE void for_each_vector(D d, Step step) {
+#if HWY_TARGET == HWY_AVX2
+  HWY_UNROLL(16)
+#else
   HWY_UNROLL(8)
+#endif
   for (size_t row = 0; row < kWordBits; row += hn::Lanes(d)) step(row);
 }
 

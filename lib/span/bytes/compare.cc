@@ -55,8 +55,9 @@ HWY_NOINLINE void find_order(const Left left, const Right right, std::span<const
                              int8_t* signs) {
   const RowComparer compare(left);
   for (const uint32_t row : rows) {
-    fetch_after(locate(left, row).text.data());
-    signs[row] = compare(locate(left, row), locate(right, row));
+    const Location own = locate(left, row);
+    fetch_after(own.text.data());
+    signs[row] = compare(own, locate(right, row));
   }
 }
 

@@ -62,12 +62,18 @@ class RowComparer {
     }
     const Vec<uint8_t> a = hn::Xor(load_vector(d, left.text.data()), sign_bits());
     const Vec<uint8_t> b = hn::Xor(load_vector(d, right.text.data()), sign_bits());
+    const size_t common = smaller(left.text.size(), right.text.size());
+    if constexpr (kVectors > 1 && !kHasMaskRegisters) {
+      // Where vectors are short, one more often ends the rows.
+      if (common >= hn::Lanes(d) && hn::AllTrue(d, hn::Eq(a, b))) {
+        return compare<kVectors - 1>(after(left, hn::Lanes(d)), after(right, hn::Lanes(d)));
+      }
+    }
     const uint64_t less = bits_of(d, hn::Lt(a, b));
     const uint64_t greater = bits_of(d, hn::Gt(a, b));
-    const size_t common = smaller(left.text.size(), right.text.size());
     if (common >= smaller(hn::Lanes(d), kWordBits - 1)) [[unlikely]] {
       const bool differ = ((less | greater) & low_bits(common)) != 0;
-      return differ ? by_first_difference(less, greater) : of_long_rows<kVectors>(left, right);
+      return differ ? by_first_difference(less, greater) : of_any_rows(left.text, right.text);
     }
     const uint64_t end = uint64_t{1} << common;
     const int by_bytes = kHasItems ? by_first_difference(less & (end - 1), greater & (end - 1))
@@ -81,18 +87,8 @@ class RowComparer {
                                          : sign_of_difference(left.compare(right), 0));
   }
 
-  /// For rows whose first vectors do not differ. Where vectors are short, one more often ends them.
-  template <size_t kVectors>
-  [[nodiscard]] HWY_INLINE int8_t of_long_rows(const Location& left, const Location& right) const {
-    if constexpr (kVectors > 1 && !kHasMaskRegisters) {
-      const size_t lanes = hn::Lanes(Tag<uint8_t>());
-      const auto rest = [&](const Location& row) LANEWISE_LAMBDA {
-        return Location{{row.text.data() + lanes, row.text.size() - lanes}, row.room - lanes};
-      };
-      return compare<kVectors - 1>(rest(left), rest(right));
-    } else {
-      return of_any_rows(left.text, right.text);
-    }
+  static HWY_INLINE Location after(const Location& row, size_t bytes) {
+    return {{row.text.data() + bytes, row.text.size() - bytes}, row.room - bytes};
   }
 
   /// Of signed items: with them flipped, all bytes compare as unsigned ones.

@@ -6,6 +6,7 @@
 #include "lanewise/base/memory.h"
 #include "lanewise/span/per_target.h"
 #include "span/sort/passes.h"
+#include "span/sort/scatter.h"
 
 namespace lanewise::detail {
 
@@ -17,10 +18,9 @@ void place_close_keys(const uint64_t* keys, const KeySurvey& survey, SortRows ro
   LANEWISE_UNROLL
   for (size_t i = 0; i < rows.count; ++i) ++places[keys[i] - least];
   std::exclusive_scan(places.begin(), places.end(), places.begin(), uint32_t{0});
-  LANEWISE_UNROLL
-  for (size_t i = 0; i < rows.count; ++i) {
-    store(out, places[keys[i] - least]++, static_cast<uint32_t>(rows[i]));
-  }
+  scatter(
+      rows.count, places.data(), [=](size_t i) { return keys[i] - least; },
+      [=](size_t i) { return static_cast<uint32_t>(rows[i]); }, out);
 }
 
 }  // namespace lanewise::detail

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/sort/passes.cc"
@@ -49,26 +50,46 @@ HWY_INLINE Words load_rows(SortRows rows, size_t start, size_t count) {
                  splat<uint64_t>(rows.row_mask));
 }
 
+/// Lanes in the order of `keys` that are quick to compare: SSE4 and AVX2 know only signed ones.
+using Ordered = std::conditional_t<kIsSseOrAvx2, int64_t, uint64_t>;
+constexpr uint64_t kOrderFlip = kIsSseOrAvx2 ? uint64_t{1} << 63 : 0;
+
+HWY_INLINE Vec<Ordered> ordered(Words keys) {
+  return as<Ordered>(hn::Xor(keys, splat<uint64_t>(kOrderFlip)));
+}
+
+HWY_INLINE uint64_t key_of(Ordered lane) { return static_cast<uint64_t>(lane) ^ kOrderFlip; }
+
 KeySurvey survey_keys(std::span<const uint64_t> keys) {
+  const Tag<Ordered> d;
   const Words first = splat<uint64_t>(keys[0]);
-  Words least = first;
-  Words greatest = first;
-  Words falls = hn::Zero(kWords);
-  Words rises = hn::Zero(kWords);
-  for_each_step(keys.size() - 1, [&](size_t start, size_t count) LANEWISE_LAMBDA {
-    const Words key = load_or(first, &keys[start + 1], count);
-    const Words before = load_or(first, &keys[start], count);
-    least = hn::Min(least, key);
-    greatest = hn::Max(greatest, key);
-    const Words lesser = hn::Min(key, before);
-    falls = hn::Or(falls, hn::Xor(lesser, before));
-    rises = hn::Or(rises, hn::Xor(lesser, key));
-  });
-  const auto is_zero = [](Words v) LANEWISE_LAMBDA {
-    return hn::AllTrue(kWords, hn::Eq(v, hn::Zero(kWords)));
+  Vec<Ordered> least = ordered(first);
+  Vec<Ordered> greatest = least;
+  Mask<Ordered> falls = hn::MaskFalse(d);
+  Mask<Ordered> rises = falls;
+  const auto pass = [&](size_t from, size_t length, auto compare) LANEWISE_LAMBDA {
+    for_each_step(length, [&](size_t start, size_t count) LANEWISE_LAMBDA {
+      const Vec<Ordered> key = ordered(load_or(first, &keys[from + start + 1], count));
+      least = hn::Min(least, key);
+      greatest = hn::Max(greatest, key);
+      compare(key, from + start, count);
+    });
   };
-  return {hn::ReduceMin(kWords, least), hn::ReduceMax(kWords, greatest), is_zero(falls),
-          is_zero(rises)};
+  const auto compare = [&](Vec<Ordered> key, size_t start, size_t count) LANEWISE_LAMBDA {
+    const Vec<Ordered> before = ordered(load_or(first, &keys[start], count));
+    falls = hn::Or(falls, hn::Lt(key, before));
+    rises = hn::Or(rises, hn::Gt(key, before));
+  };
+  // A block is usually enough to show that there is no order.
+  const size_t sample = smaller(keys.size() - 1, kWordBits);
+  pass(0, sample, compare);
+  if (hn::AllFalse(d, falls) || hn::AllFalse(d, rises)) {
+    pass(sample, keys.size() - 1 - sample, compare);
+  } else {
+    pass(sample, keys.size() - 1 - sample, [](Vec<Ordered>, size_t, size_t) LANEWISE_LAMBDA {});
+  }
+  return {key_of(hn::ReduceMin(d, least)), key_of(hn::ReduceMax(d, greatest)),
+          hn::AllFalse(d, falls), hn::AllFalse(d, rises)};
 }
 
 void pack_items(const uint64_t* keys, const KeySurvey& survey, SortRows rows, int kept,

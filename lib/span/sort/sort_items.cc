@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "span/sort/passes.h"
+#include "span/sort/scatter.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/sort/sort_items.cc"
@@ -20,6 +21,11 @@ namespace {
 /// Sorting by counting makes n * n / lanes comparisons, which up to here beats the radix tables.
 constexpr size_t kVectorsToCount = 16;
 constexpr int kPositionBits = 8;
+
+HWY_INLINE Vec<int32_t> plus_one(Vec<int32_t> v, Mask<int32_t> where) {
+  if constexpr (kIsSseOrAvx2) return hn::Sub(v, hn::VecFromMask(Tag<int32_t>(), where));
+  return hn::Add(v, hn::IfThenElseZero(where, splat<int32_t>(1)));
+}
 
 // An item's place is the number of items below it. Their leading bits and their positions fit
 // 32-bit lanes, and no two are equal.
@@ -45,8 +51,8 @@ PartlySorted sort_by_counting(const uint64_t* items, uint64_t* out, size_t count
     HWY_UNROLL(4)
     for (size_t i = 0; i < count; ++i) {
       const Vec<int32_t> key = hn::Set(d, keys[i]);
-      below_a = hn::Add(below_a, hn::IfThenElseZero(hn::Gt(a, key), hn::Set(d, 1)));
-      below_b = hn::Add(below_b, hn::IfThenElseZero(hn::Gt(b, key), hn::Set(d, 1)));
+      below_a = plus_one(below_a, hn::Gt(a, key));
+      below_b = plus_one(below_b, hn::Gt(b, key));
     }
     hn::StoreU(below_a, d, &places[first]);
     hn::StoreU(below_b, d, &places[first + lanes]);
@@ -88,10 +94,10 @@ struct Digit {
     uint32_t start = 0;
     HWY_UNROLL(4)
     for (size_t i = 0; i < size; ++i) start += std::exchange(counts[i], start);
-    const int by = shift;
-    const size_t mask = size - 1;
-    HWY_UNROLL(4)
-    for (const uint64_t item : items) out[counts[(item >> by) & mask]++] = item;
+    detail::scatter(
+        items.size(), counts.data(),
+        [items, by = shift, mask = size - 1](size_t i) { return (items[i] >> by) & mask; },
+        [items](size_t i) { return items[i]; }, out);
   }
 };
 
