@@ -137,6 +137,22 @@ HWY_INLINE Mask<T> is_negative(Vec<T> v) {
   return hn::Lt(v, splat<T>(0));
 }
 
+template <Integer T>
+HWY_INLINE Mask<T> is_zero(Vec<T> v) {
+  return hn::Eq(v, splat<T>(0));
+}
+
+template <Integer T>
+HWY_INLINE Vec<UnsignedLike<T>> size_of(Vec<T> v) {
+  return as<UnsignedLike<T>>(wrapping_abs<T>(v));
+}
+
+template <Integer T>
+HWY_INLINE Vec<T> with_sign_of(Vec<T> sign, Vec<T> size) {
+  if constexpr (std::is_unsigned_v<T>) return size;
+  return hn::MaskedSubOr(size, is_negative<T>(sign), splat<T>(0), size);
+}
+
 }  // namespace lanewise::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -58,9 +58,8 @@ class Compressor {
  private:
   /// Rows for each set bit, from which few enough words have three.
   static constexpr size_t kSparse = kHasMaskRegisters ? 48 : 32;
+  /// Kept rows for each dropped one, from which a full word is no surprise.
   static constexpr size_t kRowsPerRareGap = 256;
-  static constexpr size_t kStepRows = 6;
-  static constexpr size_t kRowsPerStep = sizeof(T) == 8 ? 7 : 14;
   /// Up to this many 16-byte rows of a word are quicker to walk than to compress.
   static constexpr size_t kWideRowsToWalk = 24;
 
@@ -188,7 +187,8 @@ class Compressor {
     return words * kWordBits;
   }
 
-  /// Does words for as long as one vector holds their rows, and returns the row that it reached.
+  /// Does words for as long as one vector or a few steps hold their rows, and returns the row that
+  /// it reached.
   HWY_INLINE size_t pick_few_rows(size_t start) {
     size_t index = start / kWordBits;
     if constexpr (kCanPick<T>) {
@@ -200,31 +200,32 @@ class Compressor {
         kept_ += count_of(word);
       }
     } else if constexpr (sizeof(T) <= 8 && !kHasMaskRegisters) {
-      if (capacity_ < mask_.length / kRowsPerStep) {
-        for (; index < mask_.length / kWordBits; ++index) {
-          if (!walk_in_steps(index * kWordBits, words_[index])) break;
-        }
-      }
+      // Steps that most words fit: for under 7% of the rows, and for under 12%.
+      if (capacity_ < mask_.length / 14) return walk_in_steps<6>(index);
+      if (capacity_ < mask_.length / 8) return walk_in_steps<8>(index);
     }
     return index * kWordBits;
   }
 
-  /// Writes the rows of `word` a step at a time, if there is room. The last row of the block
-  /// fills up the step, so that the loop usually turns just once.
-  HWY_INLINE bool walk_in_steps(size_t start, uint64_t word) {
-    const size_t count = count_of(word);
-    if (!has_room(count + kStepRows)) return false;
+  /// Does words from `index` while there is room, and returns the row that it reached. The last row
+  /// of a block fills up each step, so that the inner loop usually turns just once.
+  template <size_t kStepRows>
+  HWY_INLINE size_t walk_in_steps(size_t index) {
     constexpr uint64_t kLastRow = uint64_t{1} << (kWordBits - 1);
-    uint8_t* out = next();
-    do {
-      HWY_UNROLL(8)
-      for (size_t i = 0; i < kStepRows; ++i, word &= word - 1) {
-        store<T>(out, i, source_.one(start + lowest_of(word | kLastRow)));
-      }
-      out += kStepRows * sizeof(T);
-    } while (word != 0);
-    kept_ += count;
-    return true;
+    for (; index < mask_.length / kWordBits; ++index) {
+      uint64_t word = words_[index];
+      if (!has_room(count_of(word) + kStepRows)) break;
+      uint8_t* out = next();
+      kept_ += count_of(word);
+      do {
+        HWY_UNROLL(8)
+        for (size_t i = 0; i < kStepRows; ++i, word &= word - 1) {
+          store<T>(out, i, source_.one(index * kWordBits + lowest_of(word | kLastRow)));
+        }
+        out += kStepRows * sizeof(T);
+      } while (word != 0);
+    }
+    return index * kWordBits;
   }
 
   Source source_;

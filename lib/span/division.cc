@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "span/division.cc"
 #include <hwy/foreach_target.h>
 
-#include "span/arithmetic-inl.h"
+#include "span/wide_division-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
@@ -23,26 +23,10 @@ HWY_INLINE Mask<T> overflows(Vec<T> a, Vec<T> b) {
   return hn::And(hn::Eq(a, splat<T>(std::numeric_limits<T>::min())), hn::Eq(b, splat<T>(-1)));
 }
 
-template <Integer T>
-HWY_INLINE Mask<T> is_zero(Vec<T> v) {
-  return hn::Eq(v, splat<T>(0));
-}
-
 // Not an `Or` of the two masks, which GCC 12 computes for only the first 16 of SVE's byte lanes.
 template <Integer T>
 HWY_INLINE Mask<T> has_no_quotient(Vec<T> a, Vec<T> b) {
   return is_zero<T>(hn::IfThenZeroElse(overflows<T>(a, b), b));
-}
-
-template <Integer T>
-HWY_INLINE Vec<UnsignedLike<T>> size_of(Vec<T> v) {
-  return as<UnsignedLike<T>>(wrapping_abs<T>(v));
-}
-
-template <Integer T>
-HWY_INLINE Vec<T> with_sign_of(Vec<T> sign, Vec<T> size) {
-  if constexpr (std::is_unsigned_v<T>) return size;
-  return hn::MaskedSubOr(size, is_negative<T>(sign), splat<T>(0), size);
 }
 
 /// `a / b` for 8- and 16-bit values that fill the lanes of `T` or have been widened to them. The
@@ -64,128 +48,6 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
     return as<T>(hn::Or(hn::ShiftLeft<kBits>(high), hn::And(low, splat<Wide>(low_bits(kBits)))));
   }
 }
-
-/// A relative error that exceeds all the roundings of an estimate together, in any rounding mode.
-constexpr double kSlack = 0x1p-50;
-
-template <Integer T>
-HWY_INLINE Vec<double> to_double(Vec<T> v) {
-  if constexpr (kIsSseOrAvx2) {
-    // Each half becomes the mantissa of a power of two. That is two steps fewer than Highway's way.
-    static_assert(std::is_unsigned_v<T>);
-    const Vec<double> high = hn::Or(as<double>(hn::ShiftRight<32>(v)), splat<double>(0x1p84));
-    const Vec<double> low =
-        as<double>(hn::OddEven(as<uint32_t>(splat<double>(0x1p52)), as<uint32_t>(v)));
-    return hn::Add(hn::Sub(high, splat<double>(0x1p84 + 0x1p52)), low);
-  } else {
-    return hn::ConvertTo(Tag<double>(), v);
-  }
-}
-
-/// `a * reciprocal`, truncated. It must fit a signed integer, to which most targets convert sooner.
-/// SSE4 and AVX2 take it from a mantissa: it is unsigned there, and loses `kSpareBits` to fit 52.
-template <Integer T, int kSpareBits = 0>
-HWY_INLINE Vec<T> estimate(Vec<T> a, Vec<double> reciprocal) {
-  const Vec<double> product = hn::Mul(to_double<T>(a), reciprocal);
-  if constexpr (kIsSseOrAvx2) {
-    const Vec<double> whole = hn::Floor(hn::Mul(product, splat<double>(1.0 / (1 << kSpareBits))));
-    const Vec<T> bits = as<T>(hn::Add(whole, splat<double>(0x1p52)));
-    // The exponent has twelve bits. Without spare ones, the estimate is small.
-    static_assert(kSpareBits == 0 || kSpareBits == 12);
-    return kSpareBits > 0 ? hn::ShiftLeft<12>(bits) : hn::And(bits, splat<T>(UINT32_MAX));
-  } else {
-    return as<T>(hn::ConvertInRangeTo(Tag<int64_t>(), product));
-  }
-}
-
-template <Integer T>
-HWY_INLINE Vec<double> low_reciprocal(Vec<T> b) {
-  return hn::Div(splat<double>(1 - kSlack), to_double<T>(b));
-}
-
-/// `quotient`, which leaves `rest` of `a / b` and is short by one at most, made exact.
-template <Integer T>
-HWY_INLINE Vec<T> corrected(Vec<T> quotient, Vec<T> rest, Vec<T> a, Vec<T> b) {
-  const Mask<T> is_short = as_mask<T>(hn::Ge(size_of<T>(rest), size_of<T>(b)));
-  Vec<T> step = splat<T>(1);
-  if constexpr (std::is_signed_v<T>) step = hn::Or(step, hn::BroadcastSignBit(hn::Xor(a, b)));
-  return hn::MaskedAddOr(quotient, is_short, quotient, step);
-}
-
-/// `a / b` for 64 bits, from a reciprocal that errs towards zero. A first estimate leaves a
-/// quotient of 16 bits at most, and a second is short by one at most.
-template <Integer T>
-HWY_INLINE Vec<T> divide_wide(Vec<T> a, Vec<T> b) {
-  const Vec<double> reciprocal = low_reciprocal<T>(b);
-  const Vec<T> first = estimate<T>(a, reciprocal);
-  const Vec<T> rest = hn::Sub(a, hn::Mul(first, b));
-  const Vec<T> second = estimate<T>(rest, reciprocal);
-  return corrected<T>(hn::Add(first, second), hn::Sub(rest, hn::Mul(second, b)), a, b);
-}
-
-/// The same for SSE4 and AVX2, where it is too long for the CPU to overlap with the next vector's.
-/// So each step is a pass over a block. They divide sizes, since estimates there have no sign.
-template <class Op, Integer T>
-class StagedDivision {
- public:
-  HWY_INLINE void start_block(const ArithmeticBlocks& call, size_t first) {
-    lane_ = 0;
-    pass([&](size_t i) LANEWISE_LAMBDA {
-      const size_t byte = (first + i) * sizeof(T);
-      const Sizes b = size_of<T>(load_vector(Tag<T>(), call.right.at(byte)));
-      const Sizes divisor = hn::Sub(b, hn::VecFromMask(kSizes, is_zero<uint64_t>(b)));
-      hn::Store(size_of<T>(load_vector(Tag<T>(), call.left.at(byte))), kSizes, &rests_[i]);
-      hn::Store(divisor, kSizes, &divisors_[i]);
-      hn::Store(low_reciprocal<uint64_t>(divisor), Tag<double>(), &reciprocals_[i]);
-    });
-    pass([&](size_t i) LANEWISE_LAMBDA { hn::Store(take<12>(i), kSizes, &quotients_[i]); });
-    pass([&](size_t i) LANEWISE_LAMBDA {
-      hn::Store(hn::Add(take<0>(i), hn::Load(kSizes, &quotients_[i])), kSizes, &quotients_[i]);
-    });
-  }
-
-  HWY_INLINE Vec<T> operator()(Vec<T> a, Vec<T> b) {
-    const size_t i = std::exchange(lane_, lane_ + hn::Lanes(kSizes));
-    const Sizes size =
-        corrected<uint64_t>(hn::Load(kSizes, &quotients_[i]), hn::Load(kSizes, &rests_[i]),
-                            as<uint64_t>(a), hn::Load(kSizes, &divisors_[i]));
-    return Op::template finish<T>(
-        a, b, hn::IfThenZeroElse(is_zero<T>(b), with_sign_of<T>(hn::Xor(a, b), as<T>(size))));
-  }
-
- private:
-  using Sizes = Vec<uint64_t>;
-  static constexpr Tag<uint64_t> kSizes{};
-
-  template <class Step>
-  static HWY_INLINE void pass(Step step) {
-    for (size_t i = 0; i < kBlockRows; i += hn::Lanes(kSizes)) step(i);
-  }
-
-  /// Estimates how often the divisors go into the rests, and takes that much from them.
-  template <int kSpareBits>
-  HWY_INLINE Sizes take(size_t i) {
-    const Sizes rest = hn::Load(kSizes, &rests_[i]);
-    const Sizes times =
-        estimate<uint64_t, kSpareBits>(rest, hn::Load(Tag<double>(), &reciprocals_[i]));
-    const Sizes divisor = hn::Load(kSizes, &divisors_[i]);
-    const auto by_small = [&](Sizes half) LANEWISE_LAMBDA {
-      return hn::MulEven(as<uint32_t>(times), as<uint32_t>(half));
-    };
-    const Sizes product =
-        kSpareBits > 0
-            ? hn::Mul(times, divisor)
-            : hn::Add(by_small(divisor), hn::ShiftLeft<32>(by_small(hn::ShiftRight<32>(divisor))));
-    hn::Store(hn::Sub(rest, product), kSizes, &rests_[i]);
-    return times;
-  }
-
-  alignas(64) std::array<uint64_t, kBlockRows> rests_;
-  alignas(64) std::array<uint64_t, kBlockRows> divisors_;
-  alignas(64) std::array<uint64_t, kBlockRows> quotients_;
-  alignas(64) std::array<double, kBlockRows> reciprocals_;
-  size_t lane_ = 0;
-};
 
 /// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
 template <Integer T>

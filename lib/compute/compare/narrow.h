@@ -56,6 +56,8 @@ void narrow_by_comparator(span::MutableBitSpan mask, const Comparison& compariso
 struct KeyedBytes;
 void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
                           const KeyedBytes& right);
+void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
+                          std::string_view right);
 
 /// Whether so few rows are set that looking at just those beats a pass over the whole column.
 inline bool is_sparse(span::BitSpan mask) { return span::true_count(mask) < mask.length / 16; }

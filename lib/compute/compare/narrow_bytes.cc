@@ -21,7 +21,7 @@ template <class Left, class Right>
   }
   narrow_each_row(mask, [=, holds = Holds(op)](size_t row) {
     int answer = 0;
-    if constexpr (std::same_as<Left, Right>) answer = compare_heads(left, row, right, row);
+    if constexpr (std::same_as<Left, KeyedBytes>) answer = compare_heads(left, row, right, row);
     return holds(answer != 0 ? answer : sign_of_difference(left[row].compare(right[row]), 0));
   });
 }
@@ -31,6 +31,11 @@ template <class Left, class Right>
 void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
                           const KeyedBytes& right) {
   narrow_row_by_row(mask, left, op, right);
+}
+
+void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
+                          std::string_view right) {
+  narrow_row_by_row(mask, left, op, PaddedString(right).rows());
 }
 
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {

@@ -30,6 +30,13 @@ constexpr size_t kFewRows = 256;
 bool has_runs(const Side& side) { return side->type().id() == TypeId::kRunEndEncoded; }
 bool has_keys(const Side& side) { return side->type().id() == TypeId::kDictionary; }
 
+/// Where a scalar's value lies, behind any encodings.
+Slot plain_slot(const Array& scalar) {
+  Slot slot{&scalar, 0};
+  while (is_encoded(slot.array->type().id())) slot = indirect_slot(*slot.array, slot.row);
+  return slot;
+}
+
 /// For each of `count` rows of both sides, whether they are valid and the comparison holds.
 Result<Bitmap> answers_to(const Comparison& comparison, size_t count) {
   LANEWISE_LET(answers, Bitmap::filled(count, true, comparison.pool));
@@ -60,8 +67,7 @@ Result<Bitmap> answers_for_values(const Comparison& comparison, RowRange rows) {
     if (rows.size == values.length()) return answers_to(comparison.with(values, scalar), rows.size);
     return answers_to(comparison.with(values.slice(rows.start, rows.size), scalar), rows.size);
   }
-  Slot scalar{comparison.right.array, 0};
-  while (is_encoded(scalar.array->type().id())) scalar = indirect_slot(*scalar.array, scalar.row);
+  const Slot scalar = plain_slot(*comparison.right.array);
   const size_t width = slot_width(values.type());
   return answers_for_slots(comparison, {slot_bytes(values, width) + rows.start * width},
                            {slot_bytes(*scalar.array, width) + scalar.row * width, true},
@@ -179,7 +185,8 @@ Status keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison
   return narrow_rows(mask, comparison.with(a, b));
 }
 
-void few_keys_against_keys(span::MutableBitSpan mask, const Comparison& comparison) {
+/// Follows the key of each row. The right side is a scalar or has keys to strings too.
+void narrow_few_keys(span::MutableBitSpan mask, const Comparison& comparison) {
   std::array<std::array<uint32_t, kFewRows>, 2> widened;
   const auto strings = [&](const Side& side, uint32_t* room) -> KeyedBytes {
     const ValueType type = value_type_of(side->type().key_type());
@@ -188,8 +195,20 @@ void few_keys_against_keys(span::MutableBitSpan mask, const Comparison& comparis
     write_safe_indices(type, slot_bytes(*side.array, width_of(type)), {}, {room, mask.length});
     return {room, values};
   };
-  narrow_keyed_strings(mask, strings(comparison.left, widened[0].data()), comparison.op,
-                       strings(comparison.right, widened[1].data()));
+  const KeyedBytes left = strings(comparison.left, widened[0].data());
+  if (comparison.right.is_scalar) {
+    const Slot scalar = plain_slot(*comparison.right.array);
+    narrow_keyed_strings(mask, left, comparison.op, bytes_at(*scalar.array, scalar.row));
+  } else {
+    narrow_keyed_strings(mask, left, comparison.op, strings(comparison.right, widened[1].data()));
+  }
+}
+
+bool suits_few_keys(size_t rows, const Side& left, const Side& right) {
+  if (rows > kFewRows || !has_keys_to_strings(*left.array)) return false;
+  // Against a scalar, a small dictionary is quicker to compare than the rows.
+  return right.is_scalar ? 3 * left->children()[0].length() > rows
+                         : has_keys_to_strings(*right.array);
 }
 
 /// Whether a copy of a row's value is small, and cannot outgrow any offsets.
@@ -217,6 +236,10 @@ Result<Side> decoded(const Side& side, std::optional<Array>& store, MemoryPool* 
 Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
   const Side& left = comparison.left;
   const Side& right = comparison.right;
+  if (suits_few_keys(mask.length, left, right)) {
+    narrow_few_keys(mask, comparison);
+    return {};
+  }
   const size_t rows = std::min(mask.length, kMaxIndexedRows / kCostRatio);
   if (right.is_scalar) {
     if (has_runs(left)) return runs_against_scalar(mask, comparison);
@@ -228,10 +251,6 @@ Status narrow_encoded(span::MutableBitSpan mask, const Comparison& comparison) {
     if (has_small_values(left) && has_small_values(right) && rows == mask.length) {
       return runs_against_runs(mask, comparison);
     }
-  } else if (mask.length <= kFewRows && has_keys_to_strings(*left.array) &&
-             has_keys_to_strings(*right.array)) {
-    few_keys_against_keys(mask, comparison);
-    return {};
   } else if (has_keys(left) && has_keys(right) &&
              left->children()[0].type().layout() != Layout::kPrimitive &&
              left->children()[0].length() + right->children()[0].length() <= rows / kCostRatio) {

@@ -33,10 +33,10 @@ LANEWISE_INLINE Location locate(const KeyedBytes& bytes, size_t row) {
 
 /// -1 or 1 if the first bytes of two rows settle their order, else 0. Views have theirs at hand,
 /// which saves following them.
-template <class Bytes>
-LANEWISE_INLINE int compare_heads(const Bytes& left, size_t left_row, const Bytes& right,
+template <class Left, class Right>
+LANEWISE_INLINE int compare_heads(const Left& left, size_t left_row, const Right& right,
                                   size_t right_row) {
-  if constexpr (std::same_as<Bytes, ViewBytes>) {
+  if constexpr (std::same_as<Left, ViewBytes> && std::same_as<Right, ViewBytes>) {
     return sign_of_difference(
         __builtin_bswap32(load<uint32_t>(left.views[left_row].bytes.data())),
         __builtin_bswap32(load<uint32_t>(right.views[right_row].bytes.data())));

@@ -166,18 +166,7 @@ void narrow_bytes(span::MutableBitSpan mask, const Bytes& left, CompareOp op, co
 template <class Bytes>
 void narrow_bytes(span::MutableBitSpan mask, const Bytes& left, CompareOp op,
                   std::string_view right) {
-  // A short one is copied, so that a whole vector can be read from it.
-  constexpr size_t kMostToCopy = 64;
-  std::array<char, kMostToCopy> copy{};
-  right.copy(copy.data(), kMostToCopy);
-  // No view is as long as the greatest size.
-  const ByteView view{static_cast<uint32_t>(smaller(right.size(), UINT32_MAX)),
-                      load<std::array<char, ByteView::kInlineBytes>>(copy.data())};
-  const RepeatedBytes scalar =
-      right.size() <= kMostToCopy
-          ? RepeatedBytes{{copy.data(), right.size()}, copy.data() + copy.size(), view}
-          : RepeatedBytes{right, right.data() + right.size(), view};
-  LANEWISE_DISPATCH(narrow_bytes<Bytes, RepeatedBytes>)(mask, left, op, scalar);
+  LANEWISE_DISPATCH(narrow_bytes<Bytes, RepeatedBytes>)(mask, left, op, PaddedString(right).rows());
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type

@@ -2,6 +2,7 @@
 // `from(row)` is a reader of the rows from that one on.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -117,6 +118,27 @@ struct RepeatedBytes {
   std::string_view operator[](size_t /*row*/) const { return text; }
   [[nodiscard]] size_t size_of(size_t /*row*/) const { return text.size(); }
   [[nodiscard]] RepeatedBytes from(size_t /*row*/) const { return *this; }
+};
+
+/// Copies a short string, so that a whole vector can be read from it.
+class PaddedString {
+ public:
+  explicit PaddedString(std::string_view text) : text_(text) {
+    text.copy(copy_.data(), copy_.size());
+  }
+
+  /// Only for as long as this lives.
+  [[nodiscard]] RepeatedBytes rows() const {
+    // No view is as long as the greatest size.
+    const ByteView view{static_cast<uint32_t>(std::min<size_t>(text_.size(), UINT32_MAX)),
+                        load<std::array<char, ByteView::kInlineBytes>>(copy_.data())};
+    if (text_.size() > copy_.size()) return {text_, text_.data() + text_.size(), view};
+    return {{copy_.data(), text_.size()}, copy_.data() + copy_.size(), view};
+  }
+
+ private:
+  std::string_view text_;
+  std::array<char, 64> copy_{};
 };
 
 struct Location {
