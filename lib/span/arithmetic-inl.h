@@ -20,7 +20,7 @@ template <class Op, class T>
 concept CanFail = requires(Vec<T> v) { Op::template fails<T>(v, v, v); };
 
 /// Stores `apply(left, right)`, and stops at the first valid row for which `Op` fails. The flags of
-/// a block are gathered without a branch, and validity is read only if one is raised.
+/// a block are gathered into one word, and validity is read only if one is raised.
 /// An `apply` with a `start_block` can work ahead.
 template <class Op, class T, class Apply>
 HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply&& apply) {
@@ -143,7 +143,7 @@ HWY_INLINE Mask<T> is_zero(Vec<T> v) {
 }
 
 template <Integer T>
-HWY_INLINE Vec<UnsignedLike<T>> size_of(Vec<T> v) {
+HWY_INLINE Vec<UnsignedLike<T>> magnitude(Vec<T> v) {
   return as<UnsignedLike<T>>(wrapping_abs<T>(v));
 }
 

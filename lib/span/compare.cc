@@ -22,12 +22,12 @@ namespace {
 template <Narrow T>
 void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> width,
                    const WordSink& sink) {
-  const Key<T> from = splat<SignedLike<T>>(end ^ Ranks<T>::kSignBit);
+  const Key<T> last = splat<SignedLike<T>>(end ^ Ranks<T>::kSignBit);
   const Key<T> limit = splat<SignedLike<T>>(width ^ Ranks<T>::kSignBit);
   test_rows(KeyTag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
     const Key<T> bits =
         Float<T> ? load_bits<T>(values, row) : load_operand(KeyTag<T>(), values, row);
-    return hn::Gt(hn::Sub(from, straighten<T>(bits)), limit);
+    return hn::Gt(hn::Sub(last, straighten<T>(bits)), limit);
   });
 }
 

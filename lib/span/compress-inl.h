@@ -34,8 +34,12 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
 
 /// Copies the rows that a mask selects to `out`, which has room for `capacity` of them.
 ///
-/// `source.one(row)` is a value of `T`. If `T` fits a lane, `source.vector(row)` is a vector of
-/// them, and `source.pick<vectors>(row, positions)` has those at the positions after `row`.
+/// `out` may be the source's own memory, so no write may pass the end of the block that it reads.
+///
+/// `source.one(row)` is a value of `T`, and `source.copy_block(row, out)` copies 64 of them. If `T`
+/// fits a lane, `source.vector(row)` is a `CompressTag<T>` of them, and
+/// `source.pick<vectors>(row, positions)` has those at the positions after `row`. Wider values are
+/// at `source.data`.
 template <class T, class Source>
 class Compressor {
  public:
@@ -61,7 +65,7 @@ class Compressor {
   /// Kept rows for each dropped one, from which a full word is no surprise.
   static constexpr size_t kRowsPerRareGap = 256;
   /// Up to this many 16-byte rows of a word are quicker to walk than to compress.
-  static constexpr size_t kWideRowsToWalk = 24;
+  static constexpr size_t kWideRowsToWalk = kHasMaskRegisters ? 24 : 48;
 
   static HWY_INLINE size_t count_of(uint64_t word) {
     return static_cast<size_t>(std::popcount(word));
@@ -95,11 +99,12 @@ class Compressor {
     return true;
   }
 
-  /// Whether to copy a whole block. In a dense random mask, full words alone would be a coin toss.
-  HWY_INLINE bool is_in_stretch(size_t count) {
+  /// Notes a word, and returns whether to copy its block whole. In a dense random mask, a branch on
+  /// one full word would be a coin toss.
+  HWY_INLINE bool extends_stretch(size_t count) {
     if constexpr (kHasMaskRegisters) return false;
     gaps_ = gaps_ << 8 | (kWordBits - count);
-    return (gaps_ & recent_) == 0;
+    return (gaps_ & stretch_mask_) == 0;
   }
 
   /// Writes the rows of `word` as whole vectors, if that is worth it and they fit.
@@ -109,7 +114,7 @@ class Compressor {
       const CompressTag<T> d;
       // A compress costs about as much as walking two set bits, and a walk ends in a misprediction.
       const bool is_dense = count > 0 && 2 * count + 6 > kWordBits / hn::Lanes(d);
-      if (!is_dense || is_in_stretch(count) || !has_room(count + hn::Lanes(d))) [[unlikely]] {
+      if (!is_dense || extends_stretch(count) || !has_room(count + hn::Lanes(d))) [[unlikely]] {
         return false;
       }
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
@@ -135,7 +140,7 @@ class Compressor {
       return true;
     } else if constexpr (sizeof(T) == 16) {
       // Every row is written, and the next overwrites one that is dropped.
-      if (count <= 2 * kWideRowsToWalk || count == kWordBits || !has_room(count + 1)) return false;
+      if (count <= kWideRowsToWalk || count == kWordBits || !has_room(count + 1)) return false;
       uint8_t* out = next();
       HWY_UNROLL(8)
       for (size_t row = 0; row < kWordBits; ++row, word >>= 1) {
@@ -207,14 +212,15 @@ class Compressor {
     return index * kWordBits;
   }
 
-  /// Does words from `index` while there is room, and returns the row that it reached. The last row
-  /// of a block fills up each step, so that the inner loop usually turns just once.
+  /// Does words from `index` while their steps fit, and returns the row that it reached. The last
+  /// row of a block fills up each step, so that the inner loop usually turns just once.
   template <size_t kStepRows>
   HWY_INLINE size_t walk_in_steps(size_t index) {
     constexpr uint64_t kLastRow = uint64_t{1} << (kWordBits - 1);
     for (; index < mask_.length / kWordBits; ++index) {
       uint64_t word = words_[index];
-      if (!has_room(count_of(word) + kStepRows)) break;
+      const size_t most = count_of(word) + kStepRows;
+      if (most > kWordBits || !has_room(most)) break;
       uint8_t* out = next();
       kept_ += count_of(word);
       do {
@@ -236,7 +242,8 @@ class Compressor {
   size_t kept_ = 0;
   /// A byte for how many rows each of the last words dropped, and those bytes that make a stretch.
   uint64_t gaps_ = 0;
-  uint64_t recent_ = capacity_ + mask_.length / kRowsPerRareGap >= mask_.length ? 0xFF : UINT64_MAX;
+  uint64_t stretch_mask_ =
+      capacity_ + mask_.length / kRowsPerRareGap >= mask_.length ? 0xFF : UINT64_MAX;
 };
 
 template <class T, class Source>

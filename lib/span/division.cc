@@ -64,7 +64,10 @@ HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
     }
   } else {
     const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
-    if constexpr (sizeof(T) < 4 && !kIsScalar) {
+    if constexpr (kIsScalar) {
+      // Highway would go through doubles, and be right in only one rounding mode.
+      return hn::IfThenZeroElse(is_zero<T>(b), splat<T>(hn::GetLane(a) / hn::GetLane(safe)));
+    } else if constexpr (sizeof(T) < 4) {
       return hn::IfThenZeroElse(is_zero<T>(b), divide_small<T>(a, safe));
     } else {
       return hn::IfThenZeroElse(is_zero<T>(b), hn::Div(a, safe));
@@ -109,7 +112,7 @@ bool has_reciprocal(T divisor) {
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
   using Unsigned = UnsignedLike<T>;
-  const Vec<Unsigned> high = hn::MulHigh(size_of<T>(a), splat<Unsigned>(reciprocal.multiplier));
+  const Vec<Unsigned> high = hn::MulHigh(magnitude<T>(a), splat<Unsigned>(reciprocal.multiplier));
   if constexpr (std::is_signed_v<T>) {
     return with_sign_of<T>(hn::Xor(a, splat<T>(divisor)),
                            as<T>(hn::ShiftRightSame(high, reciprocal.shift)));

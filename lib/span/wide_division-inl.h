@@ -57,7 +57,7 @@ HWY_INLINE Vec<double> low_reciprocal(Vec<T> b) {
 /// `quotient`, which leaves `rest` of `a / b` and is short by one at most, made exact.
 template <Integer T>
 HWY_INLINE Vec<T> corrected(Vec<T> quotient, Vec<T> rest, Vec<T> a, Vec<T> b) {
-  const Mask<T> is_short = as_mask<T>(hn::Ge(size_of<T>(rest), size_of<T>(b)));
+  const Mask<T> is_short = as_mask<T>(hn::Ge(magnitude<T>(rest), magnitude<T>(b)));
   Vec<T> step = splat<T>(1);
   if constexpr (std::is_signed_v<T>) step = hn::Or(step, hn::BroadcastSignBit(hn::Xor(a, b)));
   return hn::MaskedAddOr(quotient, is_short, quotient, step);
@@ -83,9 +83,9 @@ class StagedDivision {
     lane_ = 0;
     pass([&](size_t i) LANEWISE_LAMBDA {
       const size_t byte = (first + i) * sizeof(T);
-      const Sizes b = size_of<T>(load_vector(Tag<T>(), call.right.at(byte)));
+      const Sizes b = magnitude<T>(load_vector(Tag<T>(), call.right.at(byte)));
       const Sizes divisor = hn::Sub(b, hn::VecFromMask(kSizes, is_zero<uint64_t>(b)));
-      hn::Store(size_of<T>(load_vector(Tag<T>(), call.left.at(byte))), kSizes, &rests_[i]);
+      hn::Store(magnitude<T>(load_vector(Tag<T>(), call.left.at(byte))), kSizes, &rests_[i]);
       hn::Store(divisor, kSizes, &divisors_[i]);
       hn::Store(low_reciprocal<uint64_t>(divisor), Tag<double>(), &reciprocals_[i]);
     });

@@ -92,24 +92,31 @@ TEST(ByteRows, StringsThatDifferAtEachPosition) {
   }
 }
 
+/// A sliced dictionary of variants of `base`, whose `count` rows are also put in `rows`.
+template <class Key>
+Array dictionary_of(const std::string& base, size_t count, std::vector<std::string>& rows,
+                    Random& random) {
+  const auto values = variants_of(base, 0, 20, random);
+  std::vector<Key> keys(count + 1);
+  for (Key& key : keys) key = static_cast<Key>(random.below(values.size() - 1));
+  for (size_t row = 1; row <= count; ++row) rows.push_back(values[keys[row] + 1]);
+  const Array strings = must(make_array<std::string_view>(values, TypeId::kBinary));
+  return must(make_dictionary(must(make_array<Key>(keys)), strings.slice(1, 19))).slice(1, count);
+}
+
 TEST(ByteRows, DictionariesOfSuchStrings) {
-  for (size_t index = 0; index < scaled(40) && !HasFailure(); ++index) {
+  for (size_t index = 0; index < scaled(140) && !HasFailure(); ++index) {
     Random random(index);
-    const auto base = random_row<std::string>(index, random);
-    const size_t count = random.between(60, 300);
-    const auto encode_into = [&](std::vector<std::string>& rows) -> Array {
-      const auto values = variants_of(base, 0, 20, random);
-      std::vector<int32_t> keys(count + 1);
-      for (int32_t& key : keys) key = static_cast<int32_t>(random.below(values.size() - 1));
-      for (size_t row = 1; row <= count; ++row) rows.push_back(values[keys[row] + 1]);
-      const Array strings = must(make_array<std::string_view>(values, TypeId::kBinary));
-      return must(make_dictionary(must(make_array<int32_t>(keys)), strings.slice(1, 19)))
-          .slice(1, count);
-    };
+    const auto base = random_row<std::string>(index / 2, random);
+    // Beside the limits for following each row's key, against a scalar and against other keys.
+    const auto count = random.pick<size_t>({40, 56, 57, 256, 257});
+    const bool is_narrow = index % 2 == 0;
     std::vector<std::string> left;
     std::vector<std::string> right;
-    const Array a = encode_into(left);
-    const Array b = encode_into(right);
+    const Array a =
+        (is_narrow ? dictionary_of<uint8_t> : dictionary_of<int32_t>)(base, count, left, random);
+    const Array b =
+        (is_narrow ? dictionary_of<int16_t> : dictionary_of<int32_t>)(base, count, right, random);
     expect_order(left, a, right, b);
   }
 }

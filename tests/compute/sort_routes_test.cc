@@ -69,11 +69,33 @@ TEST(SortRoutes, LongKeysWithFewValuesOrOneTooMany) {
     Keys values = keys_of(distinct, [&] { return random.next(); });
     for (size_t i = 3; i < distinct; i += 2) values[i] = values[i - 1] ^ 1;
     size_t row = 0;
-    expect_sorted(keys_of(17'000, [&] {
-      return ++row > 17'000 - distinct ? values[row % distinct]
+    expect_sorted(keys_of(33'000, [&] {
+      return ++row > 33'000 - distinct ? values[row % distinct]
                                        : values[random.below(distinct - 1)];
     }));
     expect_sorted(keys_of(3'000, [&] { return random.pick(values); }));
+  }
+}
+
+TEST(SortRoutes, AsManyValuesAsTheRowsAllowOrOneMore) {
+  Random random(8);
+  for (const size_t distinct : {100, 101}) {
+    const Keys values = keys_of(distinct, [&] { return random.next(); });
+    const Keys keys = keys_of(3'200, [&] { return random.pick(values); });
+    expect_sorted(keys);
+    expect_sorted(keys, {}, 3'000);
+    expect_sorted(keys, keys_of(3'200, [&] { return random.below(3); }));
+  }
+}
+
+TEST(SortRoutes, KeysInOrderButForOnePair) {
+  for (const size_t swapped : {0, 62, 63, 64, 65, 198}) {
+    Keys keys(200);
+    std::iota(keys.begin(), keys.end(), uint64_t{INT64_MAX} - 100);
+    std::swap(keys[swapped], keys[swapped + 1]);
+    expect_sorted(keys);
+    for (uint64_t& key : keys) key = ~key;
+    expect_sorted(keys);
   }
 }
 

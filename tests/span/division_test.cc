@@ -41,13 +41,21 @@ void check_beside_multiples() {
   }
 }
 
-TARGET_TEST(Division, IsExactBesideMultiples) {
+void check_each_width() {
   check_beside_multiples<int16_t>();
   check_beside_multiples<uint16_t>();
   check_beside_multiples<int32_t>();
   check_beside_multiples<uint32_t>();
   check_beside_multiples<int64_t>();
   check_beside_multiples<uint64_t>();
+}
+
+TARGET_TEST(Division, IsExactBesideMultiplesInEveryRoundingMode) {
+  for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    ASSERT_EQ(std::fesetround(mode), 0);
+    check_each_width();
+    ASSERT_EQ(std::fesetround(FE_TONEAREST), 0);
+  }
 }
 
 TARGET_TEST(Division, OfIntegersNeverDividesAFloatByZero) {

@@ -190,10 +190,9 @@ void narrow_few_keys(span::MutableBitSpan mask, const Comparison& comparison) {
   std::array<std::array<uint32_t, kFewRows>, 2> widened;
   const auto strings = [&](const Side& side, uint32_t* room) -> KeyedBytes {
     const ValueType type = value_type_of(side->type().key_type());
-    const auto values = offset_bytes<int32_t>(side->children()[0]);
-    if (width_of(type) == sizeof(uint32_t)) return {slots<uint32_t>(*side.array), values};
+    if (width_of(type) == sizeof(uint32_t)) return {*side.array, slots<uint32_t>(*side.array)};
     write_safe_indices(type, slot_bytes(*side.array, width_of(type)), {}, {room, mask.length});
-    return {room, values};
+    return {*side.array, room};
   };
   const KeyedBytes left = strings(comparison.left, widened[0].data());
   if (comparison.right.is_scalar) {

@@ -16,6 +16,10 @@ namespace lanewise::detail {
 
 /// The strings that 32-bit keys name. Only for rows whose keys are not null.
 struct KeyedBytes {
+  /// `wide_keys` are the dictionary's own, or a copy of them.
+  KeyedBytes(const Array& dictionary, const uint32_t* wide_keys)
+      : keys(wide_keys), values(offset_bytes<int32_t>(dictionary.children()[0])) {}
+
   const uint32_t* keys;
   OffsetBytes<int32_t> values;
 

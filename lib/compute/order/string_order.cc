@@ -81,8 +81,8 @@ OrderPointer make_keyed_string_order(const Leaf& leaf) {
            !array.children()[0].has_validity();
   };
   if (!suits(leaf.left) || !suits(leaf.right)) return nullptr;
-  const KeyedBytes a{slots<uint32_t>(leaf.left), offset_bytes<int32_t>(leaf.left.children()[0])};
-  const KeyedBytes b{slots<uint32_t>(leaf.right), offset_bytes<int32_t>(leaf.right.children()[0])};
+  const KeyedBytes a(leaf.left, slots<uint32_t>(leaf.left));
+  const KeyedBytes b(leaf.right, slots<uint32_t>(leaf.right));
   return order_by<false>(
       leaf, [a, b](size_t i, size_t j) { return compare_heads(a, i, b, j); },
       [a, b](size_t i, size_t j) { return sign_of_difference(a[i].compare(b[j]), 0); }, OneByOne());

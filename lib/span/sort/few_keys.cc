@@ -1,4 +1,4 @@
-// Columns often have few distinct values. Their ranks fit an item where the keys themselves do not.
+// Columns often have few distinct values. Their ranks fit an item, and take one pass to sort.
 #include <algorithm>
 #include <array>
 #include <numeric>

@@ -203,22 +203,22 @@ void write_columns(const uint64_t* work, size_t count, std::span<uint64_t> out) 
   }
 }
 
-bool sort_by_network(std::span<uint64_t> items, uint64_t* work) {
+bool has_network() { return true; }
+
+void sort_by_network(std::span<uint64_t> items, uint64_t* work) {
   const size_t count = network_words(items.size()) / kBlockItems;
   sort_columns(items, work, count);
   count >= 4 ? merge_columns<1, 4>(work, count) : merge_columns<1, 1>(work, count);
   write_columns(work, count, items);
-  return true;
 }
 
 #else
 
 // With fewer or narrower registers than AVX-512 has, radix passes are quicker.
-bool sort_by_network(std::span<uint64_t> /*items*/, uint64_t* /*work*/) { return false; }
+bool has_network() { return false; }
+void sort_by_network(std::span<uint64_t> /*items*/, uint64_t* /*work*/) {}
 
 #endif
-
-bool has_network() { return kHasMaskRegisters; }
 
 }  // namespace
 }  // namespace lanewise::detail::HWY_NAMESPACE
@@ -229,8 +229,8 @@ namespace lanewise::detail {
 
 bool has_network() { return LANEWISE_DISPATCH(has_network)(); }
 
-bool sort_by_network(std::span<uint64_t> items, uint64_t* work) {
-  return LANEWISE_DISPATCH(sort_by_network)(items, work);
+void sort_by_network(std::span<uint64_t> items, uint64_t* work) {
+  LANEWISE_DISPATCH(sort_by_network)(items, work);
 }
 
 }  // namespace lanewise::detail

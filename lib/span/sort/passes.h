@@ -90,10 +90,11 @@ constexpr size_t network_words(size_t count) {
   return std::bit_ceil(std::clamp(count, kLeastNetworkItems, kMostNetworkItems));
 }
 
+/// Whether the active target has a sorting network.
 bool has_network();
 
-/// Sorts up to `kMostNetworkItems` items by all of their bits, unless the target has no network.
-bool sort_by_network(std::span<uint64_t> items, uint64_t* work);
+/// Sorts up to `kMostNetworkItems` items by all of their bits. Only if `has_network()`.
+void sort_by_network(std::span<uint64_t> items, uint64_t* work);
 
 /// Whether no item is less than the one before it.
 bool is_ascending(std::span<const uint64_t> items);

@@ -162,7 +162,10 @@ uint64_t* sort_items(std::span<uint64_t> items, uint64_t* spare, uint64_t* work,
   constexpr int kOnePassBits = 11;
   const bool suits_network = count > kLeastNetworkItems / 2 && count <= kMostNetworkItems &&
                              (key_bits - settled > kOnePassBits || count <= 4 * kLeastNetworkItems);
-  if (suits_network && sort_by_network(items, work)) return items.data();
+  if (suits_network && has_network()) {
+    sort_by_network(items, work);
+    return items.data();
+  }
 
   const PartlySorted done =
       LANEWISE_DISPATCH(sort_partly)(items.data(), spare, count, settled, key_bits);
