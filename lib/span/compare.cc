@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lanewise/span/boolean.h"
+#include "span/fetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/compare.cc"
@@ -24,7 +25,7 @@ void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> w
                    const WordSink& sink) {
   const Key<T> last = splat<SignedLike<T>>(end ^ Ranks<T>::kSignBit);
   const Key<T> limit = splat<SignedLike<T>>(width ^ Ranks<T>::kSignBit);
-  test_rows(KeyTag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+  test_values(KeyTag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
     const Key<T> bits =
         Float<T> ? load_bits<T>(values, row) : load_operand(KeyTag<T>(), values, row);
     return hn::Gt(hn::Sub(last, straighten<T>(bits)), limit);
@@ -34,7 +35,7 @@ void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> w
 // Beside a number, the instructions have SQL's order: no NaN is less or equal.
 template <std::floating_point T, CompareOp kOp>
 void compare_with_number(const uint8_t* values, T number, const WordSink& sink) {
-  test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+  test_values(Tag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
     const Vec<T> v = load_operand(Tag<T>(), values, row);
     if constexpr (kOp == CompareOp::kEq) return hn::Eq(splat<T>(number), v);
     return kOp == CompareOp::kLt ? hn::Gt(splat<T>(number), v) : hn::Ge(splat<T>(number), v);
@@ -43,7 +44,7 @@ void compare_with_number(const uint8_t* values, T number, const WordSink& sink) 
 
 template <std::floating_point T>
 void between_numbers(const uint8_t* values, T low, T high, const WordSink& sink) {
-  test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
+  test_values(Tag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
     const Vec<T> v = load_vector(Tag<T>(), values, row);
     return hn::And(hn::Ge(v, splat<T>(low)), hn::Le(v, splat<T>(high)));
   });
@@ -85,7 +86,7 @@ void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink
   const KeyTag<T> d;
   test_rows(d, sink, [&](size_t row) LANEWISE_LAMBDA {
     // A block of the widest values has more loads than the CPU's prefetcher follows.
-    for (size_t line = 0; sizeof(T) > 16 && line < hn::Lanes(d) * sizeof(T); line += 64) {
+    for (size_t line = 0; sizeof(T) > 16 && line < hn::Lanes(d) * sizeof(T); line += kLineBytes) {
       fetch_after(left.at(row * sizeof(T) + line));
       fetch_after(right.at(row * sizeof(T) + line));
     }

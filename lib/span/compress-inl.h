@@ -39,7 +39,7 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
 /// `source.one(row)` is a value of `T`, and `source.copy_block(row, out)` copies 64 of them. If `T`
 /// fits a lane, `source.vector(row)` is a `CompressTag<T>` of them, and
 /// `source.pick<vectors>(row, positions)` has those at the positions after `row`. Wider values are
-/// at `source.data`.
+/// at `source.data`. `source.approach(row)` comes before each block, except of a sparse mask.
 template <class T, class Source>
 class Compressor {
  public:
@@ -53,6 +53,7 @@ class Compressor {
     size_t start = pick_few_rows(capacity_ < mask_.length / kSparse ? skip_zero_words() : 0);
     for (; start + kWordBits <= mask_.length; start += kWordBits) {
       const uint64_t word = words_[start / kWordBits];
+      source_.approach(start);
       if (!write_vectors(start, word) && !copy(start, word)) return capacity_ + 1;
     }
     const uint64_t last = start < mask_.length ? read_bits(mask_, start, mask_.length - start) : 0;
@@ -201,6 +202,7 @@ class Compressor {
       for (; index < mask_.length / kWordBits && has_room(kLanes); ++index) {
         const uint64_t word = words_[index];
         if (count_of(word) > kLanes) break;
+        source_.approach(index * kWordBits);
         pick_rows<T>(source_, index * kWordBits, word, next());
         kept_ += count_of(word);
       }
@@ -221,6 +223,7 @@ class Compressor {
       uint64_t word = words_[index];
       const size_t most = count_of(word) + kStepRows;
       if (most > kWordBits || !has_room(most)) break;
+      source_.approach(index * kWordBits);
       uint8_t* out = next();
       kept_ += count_of(word);
       do {

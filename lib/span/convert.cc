@@ -40,6 +40,7 @@ void unpack_bits(span::BitSpan bits, uint8_t* out) {
 struct RowNumbers {
   size_t first;
 
+  static void approach(size_t /*row*/) {}
   [[nodiscard]] HWY_INLINE uint32_t one(size_t row) const {
     return static_cast<uint32_t>(first + row);
   }

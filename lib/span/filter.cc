@@ -4,6 +4,7 @@
 #include "lanewise/span/selection.h"
 #include "span/bit_changes.h"
 #include "span/by_width.h"
+#include "span/fetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/filter.cc"
@@ -15,10 +16,13 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-template <class T>
+template <class T, bool kFetches>
 struct StoredValues {
   const uint8_t* data;
 
+  HWY_INLINE void approach([[maybe_unused]] size_t row) const {
+    if constexpr (kFetches) fetch_later<kWordBits * sizeof(T)>(data + row * sizeof(T));
+  }
   [[nodiscard]] HWY_INLINE T one(size_t row) const { return load<T>(data, row); }
   [[nodiscard]] HWY_INLINE auto vector(size_t row) const {
     return load_vector(CompressTag<T>(), data, row);
@@ -38,10 +42,10 @@ struct StoredValues {
   }
 };
 
-template <class T>
+template <class T, bool kFetches>
 size_t filter_values(const uint8_t* values, const span::BitSpan& mask, uint8_t* out,
                      size_t capacity) {
-  return compress_rows<T>(StoredValues<T>{values}, mask, out, capacity);
+  return compress_rows<T>(StoredValues<T, kFetches>{values}, mask, out, capacity);
 }
 
 }  // namespace
@@ -84,7 +88,12 @@ size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, s
     return by_stretches();
   }
   const auto typed = [&]<class T>() {
-    return LANEWISE_DISPATCH(filter_values<T>)(bytes_of(values), mask, bytes_of(out), capacity);
+    // Fetching every cache line pays if about one in four has a kept row.
+    const size_t bytes = mask.length * sizeof(T);
+    auto* kernel = is_distant(bytes) && capacity > bytes / kLineBytes / 4
+                       ? &LANEWISE_DISPATCH(filter_values<T, true>)
+                       : &LANEWISE_DISPATCH(filter_values<T, false>);
+    return kernel(bytes_of(values), mask, bytes_of(out), capacity);
   };
   return visit_width(width, typed, by_stretches);
 }

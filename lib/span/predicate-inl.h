@@ -7,32 +7,48 @@
 #define LANEWISE_SPAN_PREDICATE_INL_H_
 #endif
 
+#include "span/fetch.h"
 #include "span/mask_words-inl.h"
 #include "span/predicate.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 
+template <class D, class Test>
+HWY_INLINE uint64_t test_block(D d, size_t block, Test test) {
+  return word_where(d, [&](size_t row) LANEWISE_LAMBDA { return test(block * kBlockRows + row); });
+}
+
+template <class D, class Test>
+HWY_INLINE void test_live_blocks(D d, const WordSink sink, Test test) {
+  for (size_t block = 0; block < sink.blocks; ++block) {
+    const uint64_t live = sink.narrows ? load<uint64_t>(sink.words, block) : ~uint64_t{0};
+    if (live != 0) store(sink.words, block, live & (sink.flip ^ test_block(d, block, test)));
+  }
+}
+
 /// Fills or narrows the sink with `test(row)`, the mask of each vector.
 template <class D, class Test>
-HWY_INLINE void test_rows(D d, const WordSink& sink, Test test) {
-  uint8_t* words = sink.words;
-  const size_t blocks = sink.blocks;
-  const auto answer = [&, flip = sink.flip](size_t block) LANEWISE_LAMBDA {
-    return flip ^ word_where(d, [&](size_t row)
-                                    LANEWISE_LAMBDA { return test(block * kBlockRows + row); });
-  };
+HWY_INLINE void test_rows(D d, const WordSink sink, Test test) {
   // A loop of its own is worth its size only where a block is a few instructions.
-  if (hn::MaxLanes(d) >= 16 && !sink.narrows) {
-    HWY_UNROLL(4)
-    for (size_t block = 0; block < blocks; ++block) store(words, block, answer(block));
-    return;
+  if (hn::MaxLanes(d) < 16 || sink.narrows) return test_live_blocks(d, sink, test);
+  HWY_UNROLL(4)
+  for (size_t block = 0; block < sink.blocks; ++block) {
+    store(sink.words, block, sink.flip ^ test_block(d, block, test));
   }
-  const uint64_t assumed = sink.narrows ? 0 : ~uint64_t{0};
-  for (size_t block = 0; block < blocks; ++block) {
-    const uint64_t live = assumed != 0 ? assumed : load<uint64_t>(words, block);
-    if (live != 0) store(words, block, live & answer(block));
+}
+
+/// The same for a test that reads only `values`, which are as wide as the lanes.
+template <class D, class Test>
+HWY_INLINE void test_values(D d, const uint8_t* values, const WordSink& sink, Test test) {
+  constexpr size_t kWidth = sizeof(hn::TFromD<D>);
+  if (!kIsScalar && is_distant(sink.blocks * kBlockRows * kWidth)) [[unlikely]] {
+    return test_live_blocks(d, sink, [&](size_t row) LANEWISE_LAMBDA {
+      if (row * kWidth % kLineBytes == 0) fetch_later<kLineBytes>(values + row * kWidth);
+      return test(row);
+    });
   }
+  test_rows(d, sink, test);
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE

@@ -74,12 +74,6 @@ HWY_INLINE hn::Vec<D> load_first(D d, const void* data, [[maybe_unused]] size_t 
   }
 }
 
-/// Starts fetching memory some way after `data`.
-HWY_INLINE void fetch_after(const void* data, uintptr_t ahead = 2048) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): as a pointer it could not pass the end of the data
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + ahead));
-}
-
 /// `v`, made before whatever is pinned later.
 template <class V>
 HWY_INLINE V pinned(V v) {

@@ -9,6 +9,7 @@
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/convert.h"
 #include "span/blocks.h"
+#include "span/fetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/bytes/compare.cc"
@@ -113,6 +114,11 @@ template <bool kEquality, class Left, class Right>
     const size_t skipped = size == kWordBits ? 0 : Edge(start, size, mask.length).skipped;
     const uint64_t live = read_bits(mask, start, size) << skipped;
     const size_t first = start - skipped;
+    if constexpr (std::same_as<Left, ViewBytes> && kIsRepeated<Right>) {
+      if (live != 0 && is_distant(static_cast<size_t>(bytes_of(a.end) - bytes_of(a.views)))) {
+        fetch_later<kWordBits * sizeof(ByteView)>(a.views + first);
+      }
+    }
     const Verdicts verdicts =
         live == 0 ? kAllOpen
                   : screen<kEquality>(a.from(first), b.from(first), size + skipped, live);

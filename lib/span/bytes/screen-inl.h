@@ -15,6 +15,7 @@
 
 #include "span/bytes/keys-inl.h"
 #include "span/bytes/rows.h"
+#include "span/fetch.h"
 #include "span/mask_words-inl.h"
 #include "span/order_key-inl.h"
 
