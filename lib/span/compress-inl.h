@@ -39,7 +39,7 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
 /// `source.one(row)` is a value of `T`, and `source.copy_block(row, out)` copies 64 of them. If `T`
 /// fits a lane, `source.vector(row)` is a `CompressTag<T>` of them, and
 /// `source.pick<vectors>(row, positions)` has those at the positions after `row`. Wider values are
-/// at `source.data`. `source.approach(row)` comes before each block, except of a sparse mask.
+/// at `source.data`. `source.approach(row)` comes before each block, except in a sparse mask.
 template <class T, class Source>
 class Compressor {
  public:

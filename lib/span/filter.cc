@@ -88,9 +88,9 @@ size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, s
     return by_stretches();
   }
   const auto typed = [&]<class T>() {
-    // Fetching every cache line pays if about one in four has a kept row.
+    constexpr size_t kLinesPerKeptRow = 4;  // Beyond this, fetching every line does not pay.
     const size_t bytes = mask.length * sizeof(T);
-    auto* kernel = is_distant(bytes) && capacity > bytes / kLineBytes / 4
+    auto* kernel = is_distant(bytes) && capacity > bytes / kLineBytes / kLinesPerKeptRow
                        ? &LANEWISE_DISPATCH(filter_values<T, true>)
                        : &LANEWISE_DISPATCH(filter_values<T, false>);
     return kernel(bytes_of(values), mask, bytes_of(out), capacity);

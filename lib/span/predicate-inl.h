@@ -19,6 +19,7 @@ HWY_INLINE uint64_t test_block(D d, size_t block, Test test) {
   return word_where(d, [&](size_t row) LANEWISE_LAMBDA { return test(block * kBlockRows + row); });
 }
 
+// The sink is a copy, which the stores cannot be feared to change.
 template <class D, class Test>
 HWY_INLINE void test_live_blocks(D d, const WordSink sink, Test test) {
   for (size_t block = 0; block < sink.blocks; ++block) {

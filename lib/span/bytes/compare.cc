@@ -101,7 +101,7 @@ class RowSigns {
 // word's bits would end in a misprediction.
 template <bool kEquality, class Left, class Right>
 [[gnu::flatten]] void narrow_part(span::MutableBitSpan mask, const Left& left, Holds holds,
-                                  const Right& right) {
+                                  const Right& right, size_t all_rows) {
   alignas(64) std::array<uint64_t, kScreenedRows / kWordBits> open;
   alignas(64) std::array<uint64_t, kScreenedRows / kWordBits> kept;
   size_t count = 0;
@@ -115,7 +115,7 @@ template <bool kEquality, class Left, class Right>
     const uint64_t live = read_bits(mask, start, size) << skipped;
     const size_t first = start - skipped;
     if constexpr (std::same_as<Left, ViewBytes> && kIsRepeated<Right>) {
-      if (live != 0 && is_distant(static_cast<size_t>(bytes_of(a.end) - bytes_of(a.views)))) {
+      if (live != 0 && is_distant(all_rows * sizeof(ByteView))) {
         fetch_later<kWordBits * sizeof(ByteView)>(a.views + first);
       }
     }
@@ -153,7 +153,7 @@ void narrow_bytes(span::MutableBitSpan mask, const Left& left, CompareOp op, con
       is_equality(op) ? narrow_part<true, Left, Right> : narrow_part<false, Left, Right>;
   for (size_t start = 0; start < mask.length; start += kScreenedRows) {
     narrow(mask.subspan(start, smaller(kScreenedRows, mask.length - start)), left.from(start),
-           Holds(op), right.from(start));
+           Holds(op), right.from(start), mask.length);
   }
 }
 
