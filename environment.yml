@@ -4,10 +4,11 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - libhwy=1.4
   - cpu_features>=0.9
-  - cpp-expected>=1.1
-  - gtest>=1.14
-  - benchmark>=1.8
-  - meson>=1.3
+  - cpp-expected>=1.3
+  - gtest>=1.18
+  - benchmark>=1.9
+  - meson>=1.12
   - ninja
-  - cmake
+  - cmake>=4.4
+  - python=3.15
   - pkg-config

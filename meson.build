@@ -2,7 +2,7 @@ project('lanewise', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.3',
   default_options: [
-    'cpp_std=c++20',
+    'cpp_std=c++23',
     'optimization=2',
     'debug=false',
     'b_ndebug=true',
@@ -19,9 +19,13 @@ expected_dep = dependency('tl-expected', modules: 'tl::expected', include_type: 
 subdir('lib')
 meson.override_dependency('lanewise', lanewise_dep)
 
+# The tests also build with the oldest compiler that the library supports, which has no <print>.
+has_print = meson.get_compiler('cpp').has_header('print')
 wanted = {}
 foreach part : ['tests', 'benchmarks', 'demo']
-  wanted += {part: get_option(part).disable_auto_if(meson.is_subproject()).allowed()}
+  option = get_option(part).disable_auto_if(meson.is_subproject())
+  option = option.require(part == 'tests' or has_print, error_message: 'it needs C++23 <print>')
+  wanted += {part: option.allowed()}
 endforeach
 
 if get_option('peers').enabled()

@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstdlib>
+#include <print>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace {
 void list(const std::vector<Trial>& trials) {
   for (const Trial& trial : trials) {
     for (const Implementation& impl : trial.impls) {
-      std::printf("%s/%s\n", trial.name.c_str(), impl.name.c_str());
+      std::println("{}/{}", trial.name, impl.name);
     }
   }
 }
@@ -42,8 +43,7 @@ void run(const std::vector<Trial>& trials, const Options& options) {
     } else {
       outcome = timer.time(trial.name, lineup->bytes, lineup->contenders);
     }
-    std::fprintf(stderr, "[%zu/%zu] %s  %s\n", ++done, trials.size(), trial.name.c_str(),
-                 outcome.c_str());
+    std::println(stderr, "[{}/{}] {}  {}", ++done, trials.size(), trial.name, outcome);
   }
   if (options.action == Options::Action::kTime && failures < done) timer.finish();
   if (failures > 0) die(std::to_string(failures) + " failed the check and were not timed");

@@ -125,6 +125,7 @@ lanewise_lib = static_library('lanewise', sources,
   include_directories: public_include,
   cpp_args: lanewise_public_args + private_args,
   dependencies: [hwy_dep, cpu_features_dep, expected_dep],
+  # The engines that link it may have no newer standard.
   override_options: ['cpp_std=c++20'],
   pic: true,
   install: not meson.is_subproject(),

@@ -61,9 +61,11 @@ system_has_dependencies() {
 
 # Takes the dependencies from the system if it has them all, else from .env/base.
 use_dependencies() {
-  have "${CXX:-c++}" || die "install a C++20 compiler: GCC 12 or Clang 14, or later"
+  have "${CXX:-c++}" || die "install a C++ compiler, such as GCC 16"
   if [[ -d $root/.env/base ]] || ! system_has_dependencies; then use_libraries base; fi
 }
+
+need_rust() { have cargo || die "install Rust 1.100 or later, which builds arrow-rs"; }
 
 # configure NAME [MESON_OPTION...]: sets up build/NAME, unless it has these options already.
 configure() {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <print>
 #include <string>
 #include <utility>
 
@@ -10,7 +11,7 @@
 namespace lanewise::bench {
 
 [[noreturn]] inline void die(const std::string& message) {
-  std::fprintf(stderr, "lanewise_bench: %s\n", message.c_str());
+  std::println(stderr, "lanewise_bench: {}", message);
   std::exit(EXIT_FAILURE);
 }
 

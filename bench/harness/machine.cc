@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <functional>
+#include <print>
 #include <string>
 
 #ifdef __GLIBC__
@@ -51,8 +52,8 @@ void describe_machine() {
   benchmark::AddCustomContext("targets", join(supported_targets(), " ", target_name));
   benchmark::AddCustomContext("active_target", active);
   benchmark::AddCustomContext("peers", peer_names);
-  std::fprintf(stderr, "%s, target %s. Peers: %s.\n", cpu.model.c_str(), active.c_str(),
-               peer_names.empty() ? "none" : peer_names.c_str());
+  std::println(stderr, "{}, target {}. Peers: {}.", cpu.model, active,
+               peer_names.empty() ? "none" : peer_names);
 }
 
 }  // namespace lanewise::bench

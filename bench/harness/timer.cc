@@ -3,9 +3,9 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
+#include <format>
 #include <fstream>
 #include <map>
 #include <utility>
@@ -23,9 +23,7 @@ std::string format_time(double nanoseconds) {
     nanoseconds /= 1000;
     unit = larger;
   }
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.3g %s", nanoseconds, unit);
-  return text.data();
+  return std::format("{:.3g} {}", nanoseconds, unit);
 }
 
 long page_faults() {

@@ -177,7 +177,7 @@ TEST(Printing, ALongArrayShowsItsEnds) {
   std::iota(values.begin(), values.end(), 0);
   const std::string text = show(make_array<int32_t>(values));
   EXPECT_TRUE(text.starts_with("int32 [0, 1, ") && text.ends_with(", 998, 999]")) << text;
-  EXPECT_NE(text.find("49, ... 900 more ..., 950"), std::string::npos) << text;
+  EXPECT_TRUE(text.contains("49, ... 900 more ..., 950")) << text;
 }
 
 TEST(Printing, GoogleTestUsesIt) {

@@ -113,7 +113,7 @@ TEST(CpuInfo, AgreesWithTheCompilerAndTheTargets) {
   EXPECT_TRUE(!is_supported(Target::kAvx2) || has("avx2"));
   EXPECT_TRUE(!is_supported(Target::kSve) || has("sve"));
   EXPECT_TRUE(!cpu.fast_pext || has("bmi2"));
-  EXPECT_NE(to_string(cpu).find(cpu.architecture), std::string::npos);
+  EXPECT_TRUE(to_string(cpu).contains(cpu.architecture));
 }
 
 }  // namespace

@@ -91,7 +91,8 @@ def program(examples: list[Block]) -> str:
     includes = sorted({line for block in examples for line in INCLUDE.findall(block.code)})
     names = [f"example_{index}" for index in range(len(examples))]
     table = "constexpr int (*kExamples[])() = {" + ", ".join(f"{n}::main" for n in names) + "};"
-    return "\n".join([PRELUDE, *includes, *map(definition, examples, names), table, MAIN])
+    definitions = map(definition, examples, names, strict=True)
+    return "\n".join([PRELUDE, *includes, *definitions, table, MAIN])
 
 
 def main(root: Path, out: Path) -> None:

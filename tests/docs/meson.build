@@ -2,7 +2,7 @@
 examples = custom_target('examples.cc',
   output: 'examples.cc',
   command: [
-    find_program('python3', native: true),
+    find_program('python3', native: true, version: '>=3.15'),
     files('extract.py'),
     meson.project_source_root(),
     '@OUTPUT@',
@@ -12,5 +12,5 @@ examples = custom_target('examples.cc',
 
 test('docs', executable('lanewise_examples', examples,
   dependencies: lanewise_dep,
-  override_options: unoptimised,
+  override_options: unoptimised + ['cpp_std=c++20'],
 ))

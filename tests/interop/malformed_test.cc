@@ -26,7 +26,7 @@ void expect_refused(const Column& column, const std::string& cause, Validation v
   const Error& error = result.error();
   EXPECT_EQ(error.code, ErrorCode::kInvalid);
   EXPECT_EQ(error.message, "field 'batch': field 'x': " + cause);
-  EXPECT_EQ(error.row.has_value(), cause.find(" at row ") != std::string::npos);
+  EXPECT_EQ(error.row.has_value(), cause.contains(" at row "));
   EXPECT_TRUE(!error.row || cause.ends_with(" at row " + std::to_string(*error.row)));
   EXPECT_TRUE(producer.is_released_once());
 }

@@ -46,9 +46,7 @@ std::string to_string(const Request& request) {
 /// Whether a peer has no kernel for the types, which it may say in words alone.
 bool is_refusal(const Result<Array>& result) {
   if (result || peers::is_unsupported(result)) return !result;
-  const auto says = [&](const char* words) {
-    return result.error().message.find(words) != std::string::npos;
-  };
+  const auto says = [&](const char* words) { return result.error().message.contains(words); };
   return says("not supported") || says("arrays of different types") || says("Nested comparison") ||
          says("Invalid comparison operation");
 }
@@ -348,7 +346,7 @@ TEST_P(Differential, Sorting) {
             request.inputs.insert(request.inputs.begin(), draw.ordered(draw.mask()));
           }
         }
-        if (operation.find("sort") != std::string::npos && draw.one_in(3)) {
+        if (operation.contains("sort") && draw.one_in(3)) {
           request.limit = draw.below(draw.length + 2);
         }
         check(request);

@@ -294,8 +294,8 @@ void check_unequal_lengths(const Kernel& kernel) {
       ASSERT_EQ(attempt.run().error, ErrorCode::kLengthMismatch)
           << "column " << shorter << " is shorter";
       const std::string& message = attempt.result.error().message;
-      ASSERT_NE(message.find(std::to_string(length)), std::string::npos) << message;
-      ASSERT_NE(message.find(std::to_string(length - 1)), std::string::npos) << message;
+      ASSERT_TRUE(message.contains(std::to_string(length))) << message;
+      ASSERT_TRUE(message.contains(std::to_string(length - 1))) << message;
       ASSERT_TRUE(attempt.inputs_are_intact());
     }
   });

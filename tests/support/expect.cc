@@ -8,7 +8,7 @@ namespace {
 Bitmap bits_where(std::string_view rows, std::string_view set, MemoryPool* pool) {
   Bitmap bits = must(Bitmap::filled(rows.size(), false, pool));
   for (size_t i = 0; i < rows.size(); ++i) {
-    bits.mutable_bits().set(i, set.find(rows[i]) != std::string_view::npos);
+    bits.mutable_bits().set(i, set.contains(rows[i]));
   }
   return bits;
 }
@@ -63,7 +63,7 @@ testing::AssertionResult is_error(const Error* error, ErrorCode code,
     return testing::AssertionFailure() << describe(error->code) << ": " << error->message;
   }
   for (const std::string_view word : words) {
-    if (error->message.find(word) == std::string::npos) {
+    if (!error->message.contains(word)) {
       return testing::AssertionFailure() << "'" << word << "' is not in: " << error->message;
     }
   }

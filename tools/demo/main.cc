@@ -1,9 +1,9 @@
 // Runs two queries over TPC-H's lineitem on every target of this CPU.
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <exception>
-#include <iomanip>
-#include <iostream>
+#include <print>
 
 #include "queries.h"
 
@@ -41,16 +41,14 @@ double seconds_for(Query query, const Lineitem& table, const std::string& answer
 void show(const char* title, Query query, const Lineitem& table, size_t rows) {
   CountingPool pool;
   const std::string answer = query(table, &pool);
-  std::cout << '\n' << title << '\n' << answer << std::fixed << std::setprecision(1);
-  std::cout << static_cast<double>(pool.allocations) / static_cast<double>(table.size())
-            << " allocations per batch. The same answer on each target:\n";
+  std::println("\n{}\n{}{:.1f} allocations per batch. The same answer on each target:", title,
+               answer, static_cast<double>(pool.allocations) / static_cast<double>(table.size()));
 
   const lw::Target chosen = lw::active_target();
   for (const lw::Target target : lw::supported_targets()) {
     must(lw::set_target(target));
     const double rate = static_cast<double>(rows) / seconds_for(query, table, answer);
-    std::cout << std::setw(13) << lw::target_name(target) << std::setw(9) << rate / 1e6
-              << " million rows/s\n";
+    std::println("{:>13}{:9.1f} million rows/s", lw::target_name(target), rate / 1e6);
   }
   must(lw::set_target(chosen));
 }
@@ -71,8 +69,8 @@ void run(int argc, char** argv) {
   size_t rows = 0;
   for (const Batch& batch : table) rows += batch.price.length();
 
-  std::cout << lw::to_string(lw::cpu_info()) << "\nTarget: " << lw::target_name(target) << '\n';
-  std::cout << "Input: " << rows << " rows in batches of " << kBatchRows << '\n';
+  std::println("{}\nTarget: {}", lw::to_string(lw::cpu_info()), lw::target_name(target));
+  std::println("Input: {} rows in batches of {}", rows, kBatchRows);
   show("TPC-H Q6", forecast_revenue, table, rows);
   show("The ten largest sales of 1998", top_sales, table, rows);
 }
@@ -84,7 +82,7 @@ int main(int argc, char** argv) {
   try {
     demo::run(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "lanewise_demo: " << error.what() << '\n';
+    std::println(stderr, "lanewise_demo: {}", error.what());
     return 1;
   }
 }

@@ -1,9 +1,8 @@
 #include "queries.h"
 
 #include <cstdlib>
-#include <iomanip>
+#include <format>
 #include <optional>
-#include <sstream>
 
 namespace demo {
 namespace {
@@ -11,10 +10,8 @@ namespace {
 /// A product of two columns of hundredths, in print.
 std::string decimal(std::optional<int64_t> product) {
   if (!product) return "null";
-  std::ostringstream text;
-  text << (*product < 0 ? "-" : "") << std::abs(*product / 10'000) << '.' << std::setfill('0')
-       << std::setw(4) << std::abs(*product % 10'000);
-  return text.str();
+  return std::format("{}{}.{:04}", *product < 0 ? "-" : "", std::abs(*product / 10'000),
+                     std::abs(*product % 10'000));
 }
 
 }  // namespace
@@ -36,7 +33,7 @@ std::string forecast_revenue(const Lineitem& table, lw::MemoryPool* pool) {
     rows += lw::true_count(mask);
   }
   const auto total = must(lw::sum(must(lw::make_array<int64_t>(subtotals))));
-  return "revenue " + decimal(total) + " from " + std::to_string(rows) + " rows\n";
+  return std::format("revenue {} from {} rows\n", decimal(total), rows);
 }
 
 // SELECT l_orderkey, l_extendedprice * (1 - l_discount) AS net FROM lineitem
@@ -59,12 +56,12 @@ std::string top_sales(const Lineitem& table, lw::MemoryPool* pool) {
   const auto top = must(lw::lexsort_to_indices(
       {{net, {.descending = true, .nulls_first = false}}, {key, {.nulls_first = false}}}, 10));
 
-  std::ostringstream text;
+  std::string text;
   for (const uint32_t row : top.values()) {
-    text << "order " << std::setw(8) << (key[row] ? std::to_string(*key[row]) : "null") << "  net "
-         << decimal(net[row]) << '\n';
+    text += std::format("order {:>8}  net {}\n", key[row] ? std::to_string(*key[row]) : "null",
+                        decimal(net[row]));
   }
-  return text.str();
+  return text;
 }
 
 }  // namespace demo

@@ -5,5 +5,3 @@ dependencies:
   - clang-format=22
   - clangxx=22
   - shellcheck
-  - ruff
-  - mypy

@@ -3,6 +3,6 @@ name: lanewise-oldest
 channels: [conda-forge, nodefaults]
 dependencies:
   - libhwy=1.2
-  - python=3.11
+  - python=3.15
   - pip
   - pip: [meson==1.3.*]

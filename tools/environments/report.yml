@@ -2,7 +2,6 @@
 name: lanewise-report
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python>=3.11
-  - matplotlib-base>=3.8
-  - jinja2
-  - mypy
+  - python=3.15
+  - pip
+  - pip: [matplotlib>=3.11, jinja2>=3.1, mypy>=2.5, ruff>=0.17]
