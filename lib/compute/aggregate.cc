@@ -66,11 +66,10 @@ Result<Scalar> extreme(const Array& values, const Array* mask, bool greatest, Fl
   }
   if (mask != nullptr) LANEWISE_TRY(check_mask(*mask, values.length()));
   return visit(values.type().value_type(), [&]<class T>() {
-    const auto best = with_selection(selection_of(values, mask), [&](const Selection* selection) {
-      return (greatest ? extreme_of<T, true> : extreme_of<T, false>)(slots<T>(values),
-                                                                     values.length(), selection,
-                                                                     floats);
-    });
+    const Selection rows = selection_of(values, mask);
+    const auto best = greatest
+                          ? find_extreme<true>(slots<T>(values), values.length(), rows, floats)
+                          : find_extreme<false>(slots<T>(values), values.length(), rows, floats);
     return scalar_of(best, values.type(), pool);
   });
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "array/rows.h"
 #include "base/errors.h"
 #include "compute/literal.h"
 #include "compute/reuse.h"
@@ -260,6 +261,14 @@ Result<BooleanArray> is_not_null(const Array& array, MemoryPool* pool) {
 }
 
 Result<BooleanArray> is_null(const Array& array, MemoryPool* pool) {
+  // Sharing the validity first would take two atomic steps, which is most of a small call.
+  if (array.has_validity() && !detail::has_hidden_nulls(array)) {
+    return detail::new_booleans(array.length(), pool,
+                                [&](span::MutableBitSpan bits, Bitmap& /*validity*/) {
+                                  (void)span::not_(array.validity().bits(), bits);
+                                  return Status();
+                                });
+  }
   LANEWISE_LET(valid, is_not_null(array, pool));
   return not_(std::move(valid), pool);
 }

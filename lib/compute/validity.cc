@@ -11,7 +11,7 @@ Status join_validities(Bitmap& validity, std::span<const Array* const> inputs, M
   SmallVector<span::BitSpan> distinct(inputs.size() + 1);
   const Bitmap* last = nullptr;
   const auto add = [&](const Bitmap& bitmap) {
-    const span::BitSpan bits = bitmap.bits();
+    span::BitSpan bits = bitmap.bits();  // Not const, or GCC keeps it in memory.
     if (bits.data == nullptr) return;
     for (const span::BitSpan& known : distinct.span()) {
       if (known.data == bits.data && known.offset == bits.offset) return;

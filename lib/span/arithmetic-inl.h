@@ -37,17 +37,11 @@ HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply&& 
       if constexpr (CanFail<Op, T>) return Op::template fails<T>(a, b, result);
     };
     uint64_t failed = 0;
-    if constexpr (CanFail<Op, T> && kIsSseOrAvx2) {
+    if constexpr (CanFail<Op, T>) {
       failed = word_where(d, step);
     } else {
       HWY_UNROLL(4)
-      for (size_t lane = 0; lane < kBlockRows; lane += hn::Lanes(d)) {
-        if constexpr (CanFail<Op, T>) {
-          failed |= bits_of(d, step(lane)) << lane;
-        } else {
-          step(lane);
-        }
-      }
+      for (size_t lane = 0; lane < kBlockRows; lane += hn::Lanes(d)) step(lane);
     }
     if (failed != 0) failed &= read_mask(call.validity, first);
     if (failed != 0) [[unlikely]] {

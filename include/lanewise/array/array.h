@@ -227,5 +227,15 @@ Result<Typed> typed(Result<Array>&& result) {
   }
 }
 
+/// `typed(kernel())`, but an erased result is built where the caller receives it.
+template <class Typed, class Kernel>
+LANEWISE_INLINE Result<Typed> typed_call(Kernel kernel) {
+  if constexpr (std::same_as<Typed, Array>) {
+    return kernel();
+  } else {
+    return typed<Typed>(kernel());
+  }
+}
+
 }  // namespace detail
 }  // namespace lanewise

@@ -23,12 +23,12 @@ class Buffer {
       : data_(static_cast<const uint8_t*>(data)), size_(size), owner_(std::move(owner)) {}
   Buffer(const Buffer&) = default;
   Buffer(Buffer&& other) noexcept
-      : data_(std::exchange(other.data_, nullptr)),
+      : data_(detail::take_field(other.data_)),
         size_(detail::take_field(other.size_)),
         owner_(std::move(other.owner_)) {}
   Buffer& operator=(const Buffer&) = default;
   Buffer& operator=(Buffer&& other) noexcept {
-    data_ = std::exchange(other.data_, nullptr);
+    data_ = detail::take_field(other.data_);
     size_ = detail::take_field(other.size_);
     owner_ = std::move(other.owner_);
     return *this;

@@ -27,12 +27,13 @@ LANEWISE_INLINE void store(void* data, size_t index, T value) {
   std::memcpy(bytes_of(data) + index * sizeof(T), static_cast<const void*>(&value), sizeof(T));
 }
 
-/// `std::exchange(field, 0)`, in a way that keeps compilers from merging the loads of neighbouring
+/// `std::exchange(field, {})`, in a way that keeps compilers from merging the loads of neighbouring
 /// fields. Such a load stalls for as long as a small kernel runs, if the fields were just written.
-LANEWISE_INLINE size_t take_field(size_t& field) {
-  size_t value = field;
+template <class T>
+LANEWISE_INLINE T take_field(T& field) {
+  T value = field;
   asm("" : "+r"(value));
-  field = 0;
+  field = {};
   return value;
 }
 

@@ -54,7 +54,7 @@ struct SumKernel {
     const auto total =
         find_sum(values.values().data(), values.length(), selection_of(values, mask));
     if (total.overflows) return sum_overflows(values.type());
-    return total.if_any();
+    return total.template if_any<Result>();
   }
   static Result<Scalar> run(const Array& values, const Array* mask, MemoryPool* pool) {
     return sum(values, mask, pool);
@@ -83,7 +83,8 @@ struct ExtremeKernel {
         return Failure(std::move(fits.error()));
     }
     return find_extreme<kGreatest>(values.values().data(), values.length(),
-                                   selection_of(values, mask), floats);
+                                   selection_of(values, mask), floats)
+        .template if_any<Result>();
   }
   static Result<Scalar> run(const Array& values, const Array* mask, FloatOrder floats,
                             MemoryPool* pool) {

@@ -37,8 +37,10 @@ struct BinaryKernel {
   template <std::convertible_to<Operand> Left, std::convertible_to<Operand> Right>
   Result<ResultArray<Left, Right>> operator()(Left&& left, Right&& right,
                                               MemoryPool* pool = nullptr) const {
-    return typed<ResultArray<Left, Right>>(arithmetic(
-        kDomain, arithmetic<kOp>, std::forward<Left>(left), std::forward<Right>(right), pool));
+    return typed_call<ResultArray<Left, Right>>([&] {
+      return arithmetic(kDomain, arithmetic<kOp>, std::forward<Left>(left),
+                        std::forward<Right>(right), pool);
+    });
   }
 };
 
@@ -47,7 +49,8 @@ struct UnaryKernel {
   template <std::convertible_to<Operand> In>
   Result<ResultArray<In>> operator()(In&& input, MemoryPool* pool = nullptr) const {
     const Operand operand(std::forward<In>(input));
-    return typed<ResultArray<In>>(arithmetic(kDomain, arithmetic<kOp>, operand, operand, pool));
+    return typed_call<ResultArray<In>>(
+        [&] { return arithmetic(kDomain, arithmetic<kOp>, operand, operand, pool); });
   }
 };
 

@@ -50,15 +50,15 @@ Result<Array> nullif(const Operand& operand, const Array& mask, MemoryPool* pool
 template <AnyArray Values, class Mask>
 Result<detail::ResultArray<Values>> filter(Values&& values, const Mask& mask,
                                            MemoryPool* pool = nullptr) {
-  return detail::typed<detail::ResultArray<Values>>(
-      detail::filter(std::forward<Values>(values), mask, pool));
+  return detail::typed_call<detail::ResultArray<Values>>(
+      [&] { return detail::filter(std::forward<Values>(values), mask, pool); });
 }
 
 /// `values[indices[i]]`, for indices of any integer type; a null index gives a null. Fails with
 /// `kIndexOutOfRange` at the first that is out of bounds and not under a null. Allocates.
 template <AnyArray Values>
 Result<Values> take(const Values& values, const Array& indices, MemoryPool* pool = nullptr) {
-  return detail::typed<Values>(detail::take(values, indices, pool));
+  return detail::typed_call<Values>([&] { return detail::take(values, indices, pool); });
 }
 
 /// `condition[i] ? if_true[i] : otherwise[i]`; a null condition takes `otherwise`. The sides have
@@ -68,8 +68,10 @@ template <std::convertible_to<Operand> IfTrue, std::convertible_to<Operand> Othe
 Result<detail::ResultArray<IfTrue, Otherwise>> if_else(const Array& condition, IfTrue&& if_true,
                                                        Otherwise&& otherwise,
                                                        MemoryPool* pool = nullptr) {
-  return detail::typed<detail::ResultArray<IfTrue, Otherwise>>(detail::if_else(
-      condition, std::forward<IfTrue>(if_true), std::forward<Otherwise>(otherwise), pool));
+  return detail::typed_call<detail::ResultArray<IfTrue, Otherwise>>([&] {
+    return detail::if_else(condition, std::forward<IfTrue>(if_true),
+                           std::forward<Otherwise>(otherwise), pool);
+  });
 }
 
 /// `values` with a null wherever `mask` is true; a null in the mask changes nothing. It shares the
@@ -77,8 +79,8 @@ Result<detail::ResultArray<IfTrue, Otherwise>> if_else(const Array& condition, I
 template <AnyArray Values>
 Result<detail::ResultArray<Values>> nullif(Values&& values, const Array& mask,
                                            MemoryPool* pool = nullptr) {
-  return detail::typed<detail::ResultArray<Values>>(
-      detail::nullif(std::forward<Values>(values), mask, pool));
+  return detail::typed_call<detail::ResultArray<Values>>(
+      [&] { return detail::nullif(std::forward<Values>(values), mask, pool); });
 }
 
 /// The rows of arrays of one type, in turn. Fails with `kInvalid` if there is no array. Arrays with

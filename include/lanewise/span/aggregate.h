@@ -35,14 +35,20 @@ struct Selection {
 /// An answer that travels in registers, which a `std::optional` may not, nor one of three bytes.
 template <class T>
 struct alignas(T) alignas(4) Aggregate {
+  // A constructor, for the same reason as `Input`'s.
+  constexpr Aggregate(T answer = {}, bool any = false, bool too_large = false)
+      : value(answer), has_rows(any), overflows(too_large) {}
+
   T value;
   bool has_rows;
-  bool overflows = false;
+  bool overflows;
 
-  [[nodiscard]] std::optional<T> if_any() const {
+  /// As a `Result` of an optional, built in place: a copy would stall on the stores just before it.
+  template <template <class> class Result>
+  [[nodiscard]] LANEWISE_INLINE Result<std::optional<T>> if_any() const {
     if (has_rows) [[likely]]
-      return value;
-    return std::nullopt;
+      return Result<std::optional<T>>(tl::in_place, value);
+    return Result<std::optional<T>>(tl::in_place, std::nullopt);
   }
 };
 
@@ -79,16 +85,15 @@ LANEWISE_INLINE Aggregate<SumOf<T>> find_sum(const T* values, size_t length,
 }
 
 template <bool kGreatest, FixedWidth T>
-LANEWISE_INLINE std::optional<T> find_extreme(const T* values, size_t length, const Selection& rows,
-                                              FloatOrder floats) {
+LANEWISE_INLINE Aggregate<T> find_extreme(const T* values, size_t length, const Selection& rows,
+                                          FloatOrder floats) {
   if constexpr (Number<T>) {
     if (rows.has_all() && length >= kWordBits) [[likely]]
-      return extreme_of_all<T, kGreatest>(values, length, floats);
+      return {extreme_of_all<T, kGreatest>(values, length, floats), true};
   }
-  const auto find = [&](const Selection* stored) {
+  return with_selection(rows, [&](const Selection* stored) {
     return extreme_of<T, kGreatest>(values, length, stored, floats);
-  };
-  return with_selection(rows, find).if_any();
+  });
 }
 
 template <bool kGreatest>
@@ -100,7 +105,8 @@ struct ExtremeSpanKernel {
     if (!all_have_length(values.size(), OptionalBits{validity}, OptionalBits{mask})) {
       return fault(ErrorCode::kLengthMismatch);
     }
-    return find_extreme<kGreatest>(values.data(), values.size(), {validity, mask}, floats);
+    return find_extreme<kGreatest>(values.data(), values.size(), {validity, mask}, floats)
+        .template if_any<span::Result>();
   }
 };
 
@@ -119,7 +125,7 @@ Result<std::optional<SumOf<ElementOf<Range>>>> sum(const Range& values, BitSpan 
   }
   const auto total = detail::find_sum(values.data(), values.size(), {validity, mask});
   if (total.overflows) return detail::fault(ErrorCode::kOverflow);
-  return total.if_any();
+  return total.template if_any<Result>();
 }
 
 /// `min(values, validity = {}, mask = {}, floats = kSql)`, and `max` likewise.

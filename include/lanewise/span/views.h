@@ -46,8 +46,12 @@ namespace lanewise::detail {
 
 /// One side of a kernel with its type erased.
 struct Input {
-  const void* data = nullptr;
-  bool is_scalar = false;
+  // GCC clears the padding of an aggregate, and then stalls on copying it.
+  constexpr Input(const void* first = nullptr, bool repeats = false)
+      : data(first), is_scalar(repeats) {}
+
+  const void* data;
+  bool is_scalar;
 
   [[nodiscard]] Input skip(size_t bytes) const {
     return {bytes_of(data) + (is_scalar ? 0 : bytes), is_scalar};

@@ -56,7 +56,7 @@ LANEWISE_INLINE int compare_heads(const Left& left, size_t left_row, const Right
       for (size_t count = 0; count < masks.size(); ++count) masks[count] = low_bits(8 * count);
       return masks;
     }();
-    const uint64_t shared = kLeading[std::min({a.size(), b.size(), sizeof(uint64_t)})];
+    const uint64_t shared = kLeading[smaller(smaller(a.size(), b.size()), sizeof(uint64_t))];
     const uint64_t x = load<uint64_t>(a.data()) & shared;
     const uint64_t y = load<uint64_t>(b.data()) & shared;
     if (x == y) [[unlikely]] {
