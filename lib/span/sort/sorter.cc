@@ -101,6 +101,15 @@ class Sorter {
     unpack_rows(rows_of(range), job_.out.data() + range.start);
   }
 
+  void emit_reversed(const Range& range) const {
+    const SortRows rows = rows_of(range);
+    uint32_t* out = job_.out.data() + range.start;
+    const size_t count = std::min(rows.count, job_.out.size() - range.start);
+    for (size_t i = 0; i < count; ++i) {
+      store(out, i, static_cast<uint32_t>(rows[rows.count - 1 - i]));
+    }
+  }
+
   [[nodiscard]] Place after_key(const Range& tied, Place place) const {
     const std::optional<size_t> depth =
         job_.levels[place.level].keys->next_depth(rows_of(tied), place.depth);
@@ -206,8 +215,9 @@ class Sorter {
 
   /// The keys are in `range.spare`.
   void sort_by_keys(Range range, Place place, KeySurvey survey, size_t nesting) const {
-    if (survey.never_falls && find_tie({range.spare, range.count}, 64) == range.count) {
-      return emit(range);
+    if ((survey.never_falls || survey.never_rises) &&
+        find_tie({range.spare, range.count}, 64) == range.count) {
+      return survey.never_falls ? emit(range) : emit_reversed(range);
     }
     if (should_rank(range, survey)) {
       if (const size_t distinct = rank_few_keys({range.spare, range.count}))
