@@ -356,7 +356,7 @@ template <Narrow T, bool kGreatest>
 // lanes for the types that are wider than a lane.
 template <FixedWidth T, bool kGreatest>
 Aggregate<T> extreme_of_wide(const T* values, size_t length, const Selection* selection) {
-  Aggregate<T> best{};
+  Aggregate<T> best({}, false);
   for_each_word(length, [&](size_t start, size_t count) {
     for_each_set_bit(selected_word(selection, start, count), [&](size_t bit) {
       const auto value = load<T>(values, start + bit);

@@ -119,7 +119,7 @@ void test_column(const void* values, bool negate, const BitSink& sink, Kernel ke
   const auto test = [=](std::array<BlockInput, 1> blocks, const WordSink& words) {
     kernel(blocks[0].data, bounds..., words);
   };
-  run_predicate<sizeof(T)>(test, sink, negate, sizeof(T), Input{values});
+  run_predicate<sizeof(T)>(test, sink, negate, sizeof(T), Input(values, false));
 }
 
 /// Tests `first <= rank <= last`, or with `negate` the opposite.
@@ -185,7 +185,7 @@ void compare_pairs(ValueType type, Input left, CompareOp op, Input right, FloatO
 [[gnu::noinline]] void compare_scalars(ValueType type, Input left, CompareOp op, Input right,
                                        FloatOrder floats, const BitSink& sink) {
   uint8_t holds = 0;
-  compare_pairs(type, {left.data}, op, {right.data}, floats, {{&holds, 0, 1}});
+  compare_pairs(type, {left.data, false}, op, {right.data, false}, floats, {{&holds, 0, 1}});
   if (holds == 0 || !sink.narrows) span::fill_bits(sink.bits, holds != 0);
 }
 
@@ -213,8 +213,8 @@ void compare(ValueType type, Input left, CompareOp op, Input right, FloatOrder f
 void between(ValueType type, const void* values, const void* low, const void* high,
              FloatOrder floats, const BitSink& sink) {
   if (!is_narrow(type)) {
-    compare_pairs(type, {values}, kGtEq, {low, true}, floats, sink);
-    compare_pairs(type, {values}, kLtEq, {high, true}, floats, {sink.bits, true});
+    compare_pairs(type, {values, false}, kGtEq, {low, true}, floats, sink);
+    compare_pairs(type, {values, false}, kLtEq, {high, true}, floats, {sink.bits, true});
     return;
   }
   visit<NarrowTypes>(type, [&]<class T>() {

@@ -113,7 +113,7 @@ bool for_each_selected_chunk(const T* values, size_t length, const Selection* se
                              Kernel kernel) {
   if (length == 0) return false;
   if (length < kBlockRows) {
-    BlockSource<sizeof(T)> source({values}, sizeof(T));
+    BlockSource<sizeof(T)> source({values, false}, sizeof(T));
     const uint64_t word = selected_word(selection, 0, length);
     kernel(SelectedBlocks{source.around({0, length, length}).data, kBlockRows, bytes_of(&word)});
     return word != 0;

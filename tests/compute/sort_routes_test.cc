@@ -1,6 +1,7 @@
 // Inputs that take each of the sorter's routes, against a plain sort with the row as the last key.
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -121,6 +122,26 @@ TEST(SortRoutes, DenseTiesThatWholeKeysSettle) {
     expect_sorted(keys);
     expect_sorted(keys, keys_of(count, [&] { return random.below(3); }));
   }
+}
+
+TEST(SortRoutes, DistinctFallingKeys) {
+  Random random(8);
+  uint64_t key = UINT64_MAX;
+  const Keys falling = keys_of(500, [&] { return key -= 1 + (random.next() >> 10); });
+  for (const size_t limit : {500, 499, 125, 124, 1}) expect_sorted(falling, {}, limit);
+
+  const Keys groups = keys_of(500, [&] { return random.below(2) << 63; });
+  for (const size_t limit : {500, 300}) expect_sorted(groups, falling, limit);
+
+  for (const size_t row : {0, 64, 498}) {
+    Keys tied = falling;
+    tied[row + 1] = tied[row];
+    expect_sorted(tied);
+  }
+
+  const auto rows_left = std::views::iota(1U, 501U) | std::views::reverse;
+  const auto column = must(make_array<uint64_t>(falling));
+  for_each_target([&] { EXPECT_TRUE(std::ranges::equal(must(rank(column)).values(), rows_left)); });
 }
 
 TEST(SortRoutes, FallingKeysWithDuplicates) {

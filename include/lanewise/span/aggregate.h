@@ -36,7 +36,7 @@ struct Selection {
 template <class T>
 struct alignas(T) alignas(4) Aggregate {
   // A constructor, for the same reason as `Input`'s.
-  constexpr Aggregate(T answer = {}, bool any = false, bool too_large = false)
+  constexpr Aggregate(T answer, bool any, bool too_large = false)
       : value(answer), has_rows(any), overflows(too_large) {}
 
   T value;

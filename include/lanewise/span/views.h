@@ -47,11 +47,11 @@ namespace lanewise::detail {
 /// One side of a kernel with its type erased.
 struct Input {
   // GCC clears the padding of an aggregate, and then stalls on copying it.
-  constexpr Input(const void* first = nullptr, bool repeats = false)
-      : data(first), is_scalar(repeats) {}
+  constexpr Input(const void* first, bool repeats) : data(first), is_scalar(repeats) {}
+  Input() = default;
 
-  const void* data;
-  bool is_scalar;
+  const void* data = nullptr;
+  bool is_scalar = false;
 
   [[nodiscard]] Input skip(size_t bytes) const {
     return {bytes_of(data) + (is_scalar ? 0 : bytes), is_scalar};

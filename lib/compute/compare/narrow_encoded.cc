@@ -69,7 +69,7 @@ Result<Bitmap> answers_for_values(const Comparison& comparison, RowRange rows) {
   }
   const Slot scalar = plain_slot(*comparison.right.array);
   const size_t width = slot_width(values.type());
-  return answers_for_slots(comparison, {slot_bytes(values, width) + rows.start * width},
+  return answers_for_slots(comparison, {slot_bytes(values, width) + rows.start * width, false},
                            {slot_bytes(*scalar.array, width) + scalar.row * width, true},
                            rows.size);
 }
@@ -123,7 +123,7 @@ Result<Bitmap> answers_at(const Comparison& comparison, std::span<const uint32_t
   uint8_t* b = a + count * width;
   take(width, slot_bytes(left, width), left_runs, a);
   take(width, slot_bytes(right, width), right_runs, b);
-  return answers_for_slots(comparison, {a}, {b}, count);
+  return answers_for_slots(comparison, {a, false}, {b, false}, count);
 }
 
 /// Cuts the runs of each side at the ends of the other's, and compares the pieces.

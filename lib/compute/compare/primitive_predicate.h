@@ -98,7 +98,7 @@ class PrimitivePredicate {
     if (is_range_) {
       between(type_, values, sides_[0].data, sides_[1].data, floats_, sink);
     } else {
-      compare(type_, {values}, op_, sides_[0], floats_, sink);
+      compare(type_, {values, false}, op_, sides_[0], floats_, sink);
     }
   }
 

@@ -2,7 +2,6 @@
 // eight bytes, which one integer comparison settles with no call to `memcmp`.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>

@@ -49,9 +49,9 @@ void GatheredOrder::compare(const uint32_t* left, const uint32_t* right, size_t 
     }
   };
   const auto find_later = [&](Gathered& side, const Gathered& other, std::span<uint8_t> bytes) {
-    detail::compare(type_, {side.values.data()},
-                    signs_.direction > 0 ? CompareOp::kGt : CompareOp::kLt, {other.values.data()},
-                    signs_.floats, {side.later.first(bytes.size())});
+    detail::compare(type_, {side.values.data(), false},
+                    signs_.direction > 0 ? CompareOp::kGt : CompareOp::kLt,
+                    {other.values.data(), false}, signs_.floats, {side.later.first(bytes.size())});
     for (size_t i = 0; i < side.later.words.size(); ++i) {
       const uint64_t own = side.valid.words[i];
       const uint64_t its = other.valid.words[i];

@@ -24,7 +24,8 @@ namespace {
 /// Adds `shift` to `count` signed integers of `width` bytes, wrapping.
 void shift_slots(size_t width, const void* slots, size_t count, size_t shift, void* out) {
   const auto type = static_cast<ValueType>(std::countr_zero(width));
-  (void)arithmetic<ArithmeticOp::kAddWrapping>({type, {slots}, {&shift, true}, out, count, {}});
+  (void)arithmetic<ArithmeticOp::kAddWrapping>(
+      {type, {slots, false}, {&shift, true}, out, count, {}});
 }
 
 /// Joining different dictionaries would make their keys disagree with the order that they claim.

@@ -109,7 +109,7 @@ void write_safe_indices(ValueType type, const void* indices, span::BitSpan valid
   });
   if (validity.data == nullptr) return;
   constexpr uint32_t kFirstRow = 0;
-  if_else(sizeof(uint32_t), validity, {indices}, {&kFirstRow, true}, out.data());
+  if_else(sizeof(uint32_t), validity, {indices, false}, {&kFirstRow, true}, out.data());
 }
 
 Result<UInt32Array> safe_indices(const Array& indices, MemoryPool* pool) {
