@@ -96,6 +96,13 @@ tests = executable('lanewise_tests',
 )
 test('lanewise', tests, args: '--gtest_brief=1', timeout: 900, verbose: true)
 
+# For the thread sanitizer, whose runtime has an operator new of its own.
+executable('lanewise_thread_tests', test_main, 'compute/thread_test.cc', 'interop/import_test.cc',
+  dependencies: test_support_dep,
+  override_options: unoptimised,
+  build_by_default: false,
+)
+
 subdir('docs')
 
 if get_option('peers').enabled()
