@@ -40,8 +40,7 @@ HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply&& 
     if constexpr (CanFail<Op, T>) {
       failed = word_where(d, step);
     } else {
-      HWY_UNROLL(4)
-      for (size_t lane = 0; lane < kBlockRows; lane += hn::Lanes(d)) step(lane);
+      for_each_vector(d, step);
     }
     if (failed != 0) failed &= read_mask(call.validity, first);
     if (failed != 0) [[unlikely]] {

@@ -112,14 +112,29 @@ bool has_reciprocal(T divisor) {
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
   using Unsigned = UnsignedLike<T>;
-  const Vec<Unsigned> high = hn::MulHigh(magnitude<T>(a), splat<Unsigned>(reciprocal.multiplier));
-  if constexpr (std::is_signed_v<T>) {
-    return with_sign_of<T>(hn::Xor(a, splat<T>(divisor)),
-                           as<T>(hn::ShiftRightSame(high, reciprocal.shift)));
-  } else {
-    // (a + high) / 2, without the carry that the sum would lose.
-    return hn::ShiftRightSame(hn::Add(high, hn::ShiftRight<1>(hn::Sub(a, high))), reciprocal.shift);
+  Vec<Unsigned> size = magnitude<T>(a);
+  if constexpr (std::is_unsigned_v<T>) {
+    const Vec<T> increment = splat<T>(reciprocal.increment);
+    // Two ways to saturate, since most targets have no minimum of 64-bit lanes.
+    if constexpr (sizeof(T) < 8) {
+      size = hn::Add(hn::Min(size, hn::Not(increment)), increment);
+    } else {
+      size = hn::Add(size, hn::IfThenZeroElse(hn::Eq(size, splat<T>(~T{0})), increment));
+    }
   }
+  size = hn::MulHigh(size, splat<Unsigned>(reciprocal.multiplier));
+  // Where x86 can shift each lane by its own count, that is the cheaper instruction.
+  if constexpr (sizeof(T) >= 4 && HWY_TARGET != HWY_SSE4) {
+    size = hn::Shr(size, splat<Unsigned>(static_cast<Unsigned>(reciprocal.shift)));
+  } else {
+    size = hn::ShiftRightSame(size, reciprocal.shift);
+  }
+  if constexpr (std::is_signed_v<T> && sizeof(T) <= 4 && kIsSseOrAvx2) {
+    // One instruction for each sign. Where `a` is zero, so is `size`.
+    return hn::IfNegativeThenNegOrUndefIfZero(splat<T>(divisor),
+                                              hn::IfNegativeThenNegOrUndefIfZero(a, as<T>(size)));
+  }
+  return with_sign_of<T>(hn::Xor(a, splat<T>(divisor)), as<T>(size));
 }
 
 template <class T>

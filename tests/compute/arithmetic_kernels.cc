@@ -3,9 +3,11 @@
 // The suite has no digest, so a rule on doubles may use only what IEEE 754 defines to the last bit.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "lanewise/compute/arithmetic.h"
 #include "support/generate.h"
@@ -202,6 +204,39 @@ TEST(Arithmetic, DividesExactlyAroundMultiples) {
       expect_agreement(kernel, {{{type, dividends}, {type, Rows(dividends.size(), divisor)}}});
     }
   }
+}
+
+template <class T>
+void expect_exact_at_the_ends(uint64_t bits) {
+  const auto divisor = static_cast<T>(bits);
+  if (divisor == 0 || std::cmp_equal(divisor, -1)) return;
+  std::vector<T> dividends{0, divisor};
+  for (const T end : {std::numeric_limits<T>::min(), std::numeric_limits<T>::max()}) {
+    const auto multiple = static_cast<T>(end / divisor * divisor);
+    dividends.insert(dividends.end(),
+                     {end, multiple, static_cast<T>(multiple + (end > 0 ? -1 : 1))});
+  }
+  std::vector<T> quotients(dividends.size());
+  ASSERT_TRUE(span::div(std::span(dividends), divisor, std::span(quotients)));
+  for (size_t i = 0; i < dividends.size(); ++i) {
+    ASSERT_EQ(quotients[i], dividends[i] / divisor) << +dividends[i] << " / " << +divisor;
+  }
+}
+
+// A reciprocal errs most at the ends of a type, where adding its increment also saturates.
+TEST(Arithmetic, DividesTheExtremesByAScalar) {
+  const auto check = []<class... T>(uint64_t bits) { (expect_exact_at_the_ends<T>(bits), ...); };
+  for_each_target([&] {
+    for (uint64_t byte = 0; byte < 256 && !HasFailure(); ++byte) {
+      for (const int shift : {0, 8, 24, 56}) {
+        for (const uint64_t bits : {byte << shift, (byte << shift) + 1, ~(byte << shift)}) {
+          check
+              .operator()<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t>(
+                  bits);
+        }
+      }
+    }
+  });
 }
 
 }  // namespace
