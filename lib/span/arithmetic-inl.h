@@ -140,10 +140,17 @@ HWY_INLINE Vec<UnsignedLike<T>> magnitude(Vec<T> v) {
   return as<UnsignedLike<T>>(wrapping_abs<T>(v));
 }
 
+/// `a / b`, given its magnitude.
 template <Integer T>
-HWY_INLINE Vec<T> with_sign_of(Vec<T> sign, Vec<T> size) {
-  if constexpr (std::is_unsigned_v<T>) return size;
-  return hn::MaskedSubOr(size, is_negative<T>(sign), splat<T>(0), size);
+HWY_INLINE Vec<T> with_quotient_sign(Vec<T> a, Vec<T> b, Vec<T> size) {
+  if constexpr (std::is_unsigned_v<T>) {
+    return size;
+  } else if constexpr (sizeof(T) <= 4 && kIsSseOrAvx2) {
+    // One instruction for each sign. Where `a` is zero, so is `size`.
+    return hn::IfNegativeThenNegOrUndefIfZero(b, hn::IfNegativeThenNegOrUndefIfZero(a, size));
+  } else {
+    return hn::MaskedSubOr(size, is_negative<T>(hn::Xor(a, b)), splat<T>(0), size);
+  }
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE

@@ -129,12 +129,7 @@ HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
   } else {
     size = hn::ShiftRightSame(size, reciprocal.shift);
   }
-  if constexpr (std::is_signed_v<T> && sizeof(T) <= 4 && kIsSseOrAvx2) {
-    // One instruction for each sign. Where `a` is zero, so is `size`.
-    return hn::IfNegativeThenNegOrUndefIfZero(splat<T>(divisor),
-                                              hn::IfNegativeThenNegOrUndefIfZero(a, as<T>(size)));
-  }
-  return with_sign_of<T>(hn::Xor(a, splat<T>(divisor)), as<T>(size));
+  return with_quotient_sign<T>(a, splat<T>(divisor), as<T>(size));
 }
 
 template <class T>

@@ -101,7 +101,7 @@ class StagedDivision {
         corrected<uint64_t>(hn::Load(kSizes, &quotients_[i]), hn::Load(kSizes, &rests_[i]),
                             as<uint64_t>(a), hn::Load(kSizes, &divisors_[i]));
     return Op::template finish<T>(
-        a, b, hn::IfThenZeroElse(is_zero<T>(b), with_sign_of<T>(hn::Xor(a, b), as<T>(size))));
+        a, b, hn::IfThenZeroElse(is_zero<T>(b), with_quotient_sign<T>(a, b, as<T>(size))));
   }
 
  private:
