@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
+#include "base/holds.h"
 #include "lanewise/span/boolean.h"
 #include "span/fetch.h"
 
@@ -33,7 +35,7 @@ void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> w
 }
 
 // Beside a number, the instructions have SQL's order: no NaN is less or equal.
-template <std::floating_point T, CompareOp kOp>
+template <Number T, CompareOp kOp>
 void compare_with_number(const uint8_t* values, T number, const WordSink& sink) {
   test_values(Tag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
     const Vec<T> v = load_operand(Tag<T>(), values, row);
@@ -134,11 +136,18 @@ void in_ranks(const void* values, Ranks<T> ranks, UnsignedLike<T> first, Unsigne
   test_column<T>(values, !negate, sink, kernel, end, width);
 }
 
-template <std::floating_point T>
+/// By one instruction a vector. In an order, an integer `number` is not the greatest.
+template <Number T>
 void compare_with_number(const void* values, CompareOp op, T number, const BitSink& sink) {
-  auto* kernel = &LANEWISE_DISPATCH(compare_with_number<T, kEq>);
-  if (op == kLt || op == kGtEq) kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLt>);
-  if (op == kLtEq || op == kGt) kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLtEq>);
+  auto* kernel = is_equality(op) ? &LANEWISE_DISPATCH(compare_with_number<T, kEq>)
+                                 : &LANEWISE_DISPATCH(compare_with_number<T, kLt>);
+  if (op == kLtEq || op == kGt) {
+    if constexpr (Integer<T>) {
+      ++number;
+    } else {
+      kernel = &LANEWISE_DISPATCH(compare_with_number<T, kLtEq>);
+    }
+  }
   test_column<T>(values, op == kNeq || op == kGtEq || op == kGt, sink, kernel, number);
 }
 
@@ -148,6 +157,10 @@ void compare_with_scalar(const void* values, CompareOp op, T scalar, FloatOrder 
   if constexpr (std::floating_point<T>) {
     if (floats == FloatOrder::kSql && !std::isnan(scalar)) {
       return compare_with_number(values, op, scalar, sink);
+    }
+  } else if constexpr (Integer<T>) {
+    if (is_equality(op) || (std::is_signed_v<T> && scalar < std::numeric_limits<T>::max())) {
+      return compare_with_number(values, op, static_cast<SignedLike<T>>(scalar), sink);
     }
   }
   const Ranks<T> ranks(floats);
