@@ -36,10 +36,11 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
 ///
 /// `out` may be the source's own memory, so no write may pass the end of the block that it reads.
 ///
-/// `source.one(row)` is a value of `T`, and `source.copy_block(row, out)` copies 64 of them. If `T`
-/// fits a lane, `source.vector(row)` is a `CompressTag<T>` of them, and
-/// `source.pick<vectors>(row, positions)` has those at the positions after `row`. Wider values are
-/// at `source.data`. `source.approach(row)` comes before each block, except in a sparse mask.
+/// `source.from(row)` is the source from that row on. `source.one(row)` is a value of `T`, and
+/// `source.copy_block(row, out)` copies 64 of them. If `T` fits a lane, `source.vector(row)` is a
+/// `CompressTag<T>` of them, and `source.pick<vectors>(row, positions)` has those at the positions
+/// after `row`. Wider values are at `source.data`. `source.approach(row)` comes before each block,
+/// except in a sparse mask.
 template <class T, class Source>
 class Compressor {
  public:
@@ -73,6 +74,14 @@ class Compressor {
   }
   static HWY_INLINE size_t lowest_of(uint64_t word) {
     return static_cast<size_t>(std::countr_zero(word));
+  }
+  /// Of a word with no rows left, the block's last row or the one after it.
+  static HWY_INLINE size_t lowest_or_spare(uint64_t word) {
+#if HWY_TARGET == HWY_AVX2
+    return _tzcnt_u64(word);
+#else
+    return lowest_of(word | uint64_t{1} << (kWordBits - 1));
+#endif
   }
   [[nodiscard]] HWY_INLINE bool has_room(size_t rows) const { return kept_ + rows <= capacity_; }
   [[nodiscard]] HWY_INLINE uint8_t* next(size_t skipped = 0) const {
@@ -118,9 +127,15 @@ class Compressor {
       if (!is_dense || extends_stretch(count) || !has_room(count + hn::Lanes(d))) [[unlikely]] {
         return false;
       }
+      const Source block = source_.from(start);
+      uint8_t* out = next();
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-        compress_store(d, source_.vector(start + lane), word >> lane,
-                       next(count_of(word & low_bits(lane))));
+        if constexpr (kCompressesByTable) {
+          out += compress_by_table(d, block.vector(lane), word, lane, out) * sizeof(T);
+        } else {
+          compress_store(d, block.vector(lane), word >> lane,
+                         next(count_of(word & low_bits(lane))));
+        }
       });
       kept_ += count;
       return true;
@@ -214,22 +229,23 @@ class Compressor {
     return index * kWordBits;
   }
 
-  /// Does words from `index` while their steps fit, and returns the row that it reached. The last
-  /// row of a block fills up each step, so that the inner loop usually turns just once.
+  /// Does words from `index` while their steps fit, and returns the row that it reached. A spare
+  /// row fills up each step, so that the inner loop usually turns just once.
   template <size_t kStepRows>
   HWY_INLINE size_t walk_in_steps(size_t index) {
-    constexpr uint64_t kLastRow = uint64_t{1} << (kWordBits - 1);
-    for (; index < mask_.length / kWordBits; ++index) {
+    // Not the last block, which has no row after it.
+    for (const size_t end = (mask_.length - 1) / kWordBits; index < end; ++index) {
       uint64_t word = words_[index];
       const size_t most = count_of(word) + kStepRows;
       if (most > kWordBits || !has_room(most)) break;
       source_.approach(index * kWordBits);
+      const Source block = source_.from(index * kWordBits);
       uint8_t* out = next();
       kept_ += count_of(word);
       do {
         HWY_UNROLL(8)
         for (size_t i = 0; i < kStepRows; ++i, word &= word - 1) {
-          store<T>(out, i, source_.one(index * kWordBits + lowest_of(word | kLastRow)));
+          store<T>(out, i, block.one(lowest_or_spare(word)));
         }
         out += kStepRows * sizeof(T);
       } while (word != 0);

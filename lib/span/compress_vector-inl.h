@@ -8,6 +8,7 @@
 #endif
 
 #include <array>
+#include <bit>
 #include <type_traits>
 
 #include "span/vector-inl.h"
@@ -35,7 +36,7 @@ HWY_INLINE V compress(V v, M mask) {
 /// Highway's way takes a mask, and would first turn it back into bits.
 inline constexpr bool kCompressesByTable = kIsSseOrAvx2 || HWY_TARGET == HWY_NEON_WITHOUT_AES;
 
-/// The vectors that `compress_store` takes.
+/// The vectors to compress.
 template <class T>
 using CompressTag =
     std::conditional_t<kCompressesByTable && sizeof(T) <= 2, hn::CappedTag<T, 8>, Tag<T>>;
@@ -53,23 +54,35 @@ alignas(64) inline constexpr auto kShuffles = [] {
   return table;
 }();
 
-/// Writes the lanes of `v` that `bits` selects to `out`, and may write a whole vector there.
+// These write the lanes of `v` that a mask selects to `out`, and may write a whole vector there.
+
+/// By the bits of `word` from `first` on. Returns how many lanes they select.
+template <class D>
+HWY_INLINE size_t compress_by_table(D d, hn::Vec<D> v, uint64_t word, size_t first, uint8_t* out) {
+  constexpr size_t kWidth = sizeof(hn::TFromD<D>);
+  constexpr size_t kLanes = hn::MaxLanes(d);
+  // Bytes can be shuffled only within 16 of them.
+  using Part = std::conditional_t<kLanes * kWidth <= 16, uint8_t, uint32_t>;
+  const hn::Repartition<Part, D> parts;
+  const auto& table = kShuffles<Part, kLanes, kWidth / sizeof(Part)>;
+  // One rotation makes the bits an offset into the table, which has as many of them set.
+  constexpr int kScale = std::countr_zero(sizeof(table[0]));
+  const uint64_t offset =
+      std::rotr(word, static_cast<int>(first) - kScale) & (low_bits(kLanes) << kScale);
+  const auto shuffle = load_operand(parts, bytes_of(table.data()) + offset);
+  if constexpr (sizeof(Part) == 1) {
+    store_vector(parts, TableLookupBytes(BitCast(parts, v), shuffle), out);
+  } else {
+    store_vector(parts, TableLookupLanes(BitCast(parts, v), IndicesFromVec(parts, shuffle)), out);
+  }
+  return static_cast<size_t>(std::popcount(offset));
+}
+
 template <class D>
 HWY_INLINE void compress_store(D d, hn::Vec<D> v, uint64_t bits, uint8_t* out) {
-  constexpr size_t kWidth = sizeof(hn::TFromD<D>);
   if constexpr (kCompressesByTable) {
-    // Bytes can be shuffled only within 16 of them.
-    constexpr size_t kLanes = hn::MaxLanes(d);
-    using Part = std::conditional_t<kLanes * kWidth <= 16, uint8_t, uint32_t>;
-    const hn::Repartition<Part, D> parts;
-    const auto& table = kShuffles<Part, kLanes, kWidth / sizeof(Part)>;
-    const auto shuffle = hn::Load(parts, table[bits % table.size()].data());
-    if constexpr (sizeof(Part) == 1) {
-      store_vector(parts, TableLookupBytes(BitCast(parts, v), shuffle), out);
-    } else {
-      store_vector(parts, TableLookupLanes(BitCast(parts, v), IndicesFromVec(parts, shuffle)), out);
-    }
-  } else if constexpr (kWidth == 1 && HWY_TARGET != HWY_AVX3_ZEN4) {
+    compress_by_table(d, v, bits, 0, out);
+  } else if constexpr (sizeof(hn::TFromD<D>) == 1 && HWY_TARGET != HWY_AVX3_ZEN4) {
     hn::CompressStore(v, mask_of(d, bits), d, out);
   } else {
     store_vector(d, compress(v, mask_of(d, bits)), out);

@@ -41,6 +41,7 @@ struct RowNumbers {
   size_t first;
 
   static void approach(size_t /*row*/) {}
+  [[nodiscard]] HWY_INLINE RowNumbers from(size_t row) const { return {first + row}; }
   [[nodiscard]] HWY_INLINE uint32_t one(size_t row) const {
     return static_cast<uint32_t>(first + row);
   }

@@ -23,6 +23,11 @@ struct StoredValues {
   HWY_INLINE void approach([[maybe_unused]] size_t row) const {
     if constexpr (kFetches) fetch_later<kWordBits * sizeof(T)>(data + row * sizeof(T));
   }
+  [[nodiscard]] HWY_INLINE StoredValues from(size_t row) const {
+    const uint8_t* first = data + row * sizeof(T);
+    asm("" : "+r"(first));  // Or GCC adds the two again for each row.
+    return {first};
+  }
   [[nodiscard]] HWY_INLINE T one(size_t row) const { return load<T>(data, row); }
   [[nodiscard]] HWY_INLINE auto vector(size_t row) const {
     return load_vector(CompressTag<T>(), data, row);
