@@ -31,7 +31,9 @@ inline void consume(const Operand& operand) {
   if (Array* moved = operand.moved()) empty(*moved);
 }
 
-/// The part of `into_operand_or_new` for a `donor`, which is one of the operands.
+// The two parts of `into_operand_or_new`. A result is built where the caller receives it only in a
+// function that returns nothing else.
+
 template <class Out, class Work>
 [[gnu::noinline]] Result<Out> into_donor(Array& donor, const DataType& type, const Operand& left,
                                          const Operand& right, Inputs columns, MemoryPool* pool,
@@ -39,8 +41,28 @@ template <class Out, class Work>
   LANEWISE_TRY(prepare_in_place(donor, columns, pool));
   Status done = work(donor);
   donor.data(Unchecked()).type = type;  // A boolean donor may be of an extension type.
-  Result<Out> result(tl::in_place, Unchecked(), std::move(donor.data(Unchecked())));
-  if (!done) set_failure(result, done);
+  return [&] {
+    Result<Out> result(tl::in_place, Unchecked(), std::move(donor.data(Unchecked())));
+    if (!done) set_failure(result, done);
+    consume(left);
+    consume(right);
+    return result;
+  }();
+}
+
+template <class Out, size_t kCount, class Work>
+LANEWISE_INLINE Result<Out> into_new_array(const DataType& type, const Operand& left,
+                                           const Operand& right,
+                                           const std::array<const Array*, kCount>& columns,
+                                           MemoryPool* pool, Work work) {
+  Result<Out> result(tl::in_place, Unchecked(), ArrayData{type});
+  if (Status ready = prepare_new(*result, std::span(columns), pool); !ready) [[unlikely]] {
+    set_failure(result, ready);
+    return result;
+  }
+  if (Status done = work(*result); !done) [[unlikely]] {
+    set_failure(result, done);
+  }
   consume(left);
   consume(right);
   return result;
@@ -57,18 +79,7 @@ LANEWISE_INLINE Result<Out> into_operand_or_new(const DataType& type, const Oper
   Array* donor = donor_of(left);
   if (donor == nullptr) donor = donor_of(right);
   if (donor != nullptr) return into_donor<Out>(*donor, type, left, right, columns, pool, work);
-
-  Result<Out> result(tl::in_place, Unchecked(), ArrayData{type});
-  if (Status ready = prepare_new(*result, std::span(columns), pool); !ready) [[unlikely]] {
-    set_failure(result, ready);
-    return result;
-  }
-  if (Status done = work(*result); !done) [[unlikely]] {
-    set_failure(result, done);
-  }
-  consume(left);
-  consume(right);
-  return result;
+  return into_new_array<Out>(type, left, right, columns, pool, work);
 }
 
 }  // namespace lanewise::detail
