@@ -44,6 +44,7 @@ sources = files(
   'span/arithmetic_blocks.cc',
   'span/bit_arithmetic.cc',
   'span/bit_count.cc',
+  'span/blocks.cc',
   'span/boolean.cc',
   'span/bytes/compare.cc',
   'span/bytes/keys.cc',

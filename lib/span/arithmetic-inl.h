@@ -27,13 +27,14 @@ HWY_INLINE span::Status apply_to_blocks(const ArithmeticBlocks& blocks, Apply&& 
   const Tag<T> d;
   const ArithmeticBlocks call = blocks;  // A copy, which the stores cannot be feared to change.
   for (size_t first = 0; first < call.blocks * kBlockRows; first += kBlockRows) {
-    if constexpr (requires { apply.start_block(call, first); }) apply.start_block(call, first);
+    const uint8_t* left = call.left.at(first * sizeof(T));
+    const uint8_t* right = call.right.at(first * sizeof(T));
+    if constexpr (requires { apply.start_block(left, right); }) apply.start_block(left, right);
     const auto step = [&](size_t lane) LANEWISE_LAMBDA {
-      const size_t row = first + lane;
-      const Vec<T> a = load_vector(d, call.left.at(row * sizeof(T)));
-      const Vec<T> b = load_vector(d, call.right.at(row * sizeof(T)));
+      const Vec<T> a = load_vector(d, left, lane);
+      const Vec<T> b = load_vector(d, right, lane);
       const Vec<T> result = apply(a, b);
-      store_vector(d, result, call.out, row);
+      store_vector(d, result, call.out, first + lane);
       if constexpr (CanFail<Op, T>) return Op::template fails<T>(a, b, result);
     };
     uint64_t failed = 0;
@@ -140,17 +141,23 @@ HWY_INLINE Vec<UnsignedLike<T>> magnitude(Vec<T> v) {
   return as<UnsignedLike<T>>(wrapping_abs<T>(v));
 }
 
-/// `a / b`, given its magnitude.
+/// `size`, negated where `sign` is negative. Where `sign` is zero, so must `size` be.
 template <Integer T>
-HWY_INLINE Vec<T> with_quotient_sign(Vec<T> a, Vec<T> b, Vec<T> size) {
+HWY_INLINE Vec<T> with_sign_of(Vec<T> sign, Vec<T> size) {
   if constexpr (std::is_unsigned_v<T>) {
     return size;
   } else if constexpr (sizeof(T) <= 4 && kIsSseOrAvx2) {
-    // One instruction for each sign. Where `a` is zero, so is `size`.
-    return hn::IfNegativeThenNegOrUndefIfZero(b, hn::IfNegativeThenNegOrUndefIfZero(a, size));
+    return hn::IfNegativeThenNegOrUndefIfZero(sign, size);
   } else {
-    return hn::MaskedSubOr(size, is_negative<T>(hn::Xor(a, b)), splat<T>(0), size);
+    return hn::MaskedSubOr(size, is_negative<T>(sign), splat<T>(0), size);
   }
+}
+
+/// `a / b`, given its magnitude.
+template <Integer T>
+HWY_INLINE Vec<T> with_quotient_sign(Vec<T> a, Vec<T> b, Vec<T> size) {
+  if constexpr (sizeof(T) <= 4 && kIsSseOrAvx2) return with_sign_of<T>(b, with_sign_of<T>(a, size));
+  return with_sign_of<T>(hn::Xor(a, b), size);
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE

@@ -1,5 +1,5 @@
 // Per-target kernels work on whole blocks of 64 rows. This makes every input look like that, once
-// for all targets: a scalar becomes a vector that is read again and again, and the last few rows
+// for all targets: a scalar becomes a block that is read again and again, and the last few rows
 // get a block that overlaps the one before, or else a padded copy. So an element-wise kernel is one
 // loop, with no tail and no variants.
 #pragma once
@@ -22,6 +22,7 @@ struct BlockInput {
   /// All ones, or zero for a scalar: ANDed with every offset into `data`.
   size_t offset_mask;
 
+  /// A whole block lies there, or for values wider than a word, a vector of rows.
   [[nodiscard]] LANEWISE_INLINE const uint8_t* at(size_t byte) const {
     return data + (byte & offset_mask);
   }
@@ -47,6 +48,9 @@ struct Edge {
 template <size_t kMaxWidth>
 using BlockBuffer = std::array<uint8_t, kBlockRows * kMaxWidth>;
 
+/// Writes a block of copies of a value of 1, 2, 4 or 8 bytes.
+void fill_block(const void* value, size_t width, uint8_t* out);
+
 /// Serves an `Input` of values of up to `kMaxWidth` bytes as blocks.
 template <size_t kMaxWidth>
 class BlockSource {
@@ -70,27 +74,10 @@ class BlockSource {
   }
 
  private:
-  // As much as a kernel reads at once: a 64-byte vector for each word of a value.
   void broadcast() {
-    if (width_ > 8) {
-      for (size_t row = 0; row < 8; ++row) std::memcpy(&buffer_[row * width_], input_.data, width_);
-      return;
-    }
-    const uint64_t word = repeated();
-    for (size_t i = 0; i < 8; ++i) store(buffer_.data(), i, word);
-  }
-
-  [[nodiscard]] uint64_t repeated() const {
-    switch (width_) {
-      case 1:
-        return load<uint8_t>(input_.data) * uint64_t{0x0101010101010101};
-      case 2:
-        return load<uint16_t>(input_.data) * uint64_t{0x0001000100010001};
-      case 4:
-        return load<uint32_t>(input_.data) * uint64_t{0x0000000100000001};
-      default:
-        return load<uint64_t>(input_.data);
-    }
+    if (width_ <= 8) return fill_block(input_.data, width_, buffer_.data());
+    // As much as a kernel reads at once: a 64-byte vector for each word of a value.
+    for (size_t row = 0; row < 8; ++row) std::memcpy(&buffer_[row * width_], input_.data, width_);
   }
 
   alignas(64) BlockBuffer<kMaxWidth> buffer_;

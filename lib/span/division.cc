@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "lanewise/span/arithmetic.h"
-#include "span/reciprocal.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "span/division.cc"
 #include <hwy/foreach_target.h>
 
+#include "span/scalar_division-inl.h"
 #include "span/wide_division-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -75,63 +75,6 @@ HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
   }
 }
 
-/// AVX-512 takes four multiplications to make the high half of a 64-bit product, but converts to
-/// and from doubles at once.
-template <Integer T>
-constexpr bool kEstimatesByScalar = sizeof(T) == 8 && kHasMaskRegisters;
-
-/// The bounds of the reciprocal of a divisor of up to `kMostBits` bits. What a low estimate leaves
-/// is so small that a high estimate of it stays below the next integer.
-struct ReciprocalBounds {
-  static constexpr int kMostBits = 46;
-
-  double low;
-  double high;
-
-  explicit ReciprocalBounds(Integer auto divisor)
-      : low((1 - kSlack) / static_cast<double>(divisor)),
-        high((1 + kSlack) / static_cast<double>(divisor)) {}
-};
-
-template <Integer T>
-HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, ReciprocalBounds reciprocal) {
-  const Vec<T> first = estimate<T>(a, splat<double>(reciprocal.low));
-  const Vec<T> rest = hn::Sub(a, hn::Mul(first, splat<T>(divisor)));
-  return hn::Add(first, estimate<T>(rest, splat<double>(reciprocal.high)));
-}
-
-template <Integer T>
-bool has_reciprocal(T divisor) {
-  if constexpr (kEstimatesByScalar<T>) {
-    constexpr int64_t kLimit = int64_t{1} << ReciprocalBounds::kMostBits;
-    if (std::cmp_greater(divisor, kLimit) || std::cmp_less(divisor, -kLimit)) return false;
-  }
-  return divisor > 1 || std::cmp_less(divisor, -1);
-}
-
-template <Integer T>
-HWY_INLINE Vec<T> quotient(Vec<T> a, T divisor, Reciprocal<T> reciprocal) {
-  using Unsigned = UnsignedLike<T>;
-  Vec<Unsigned> size = magnitude<T>(a);
-  if constexpr (std::is_unsigned_v<T>) {
-    const Vec<T> increment = splat<T>(reciprocal.increment);
-    // Two ways to saturate, since most targets have no minimum of 64-bit lanes.
-    if constexpr (sizeof(T) < 8) {
-      size = hn::Add(hn::Min(size, hn::Not(increment)), increment);
-    } else {
-      size = hn::Add(size, hn::IfThenZeroElse(hn::Eq(size, splat<T>(~T{0})), increment));
-    }
-  }
-  size = hn::MulHigh(size, splat<Unsigned>(reciprocal.multiplier));
-  // Where x86 can shift each lane by its own count, that is the cheaper instruction.
-  if constexpr (sizeof(T) >= 4 && HWY_TARGET != HWY_SSE4) {
-    size = hn::Shr(size, splat<Unsigned>(static_cast<Unsigned>(reciprocal.shift)));
-  } else {
-    size = hn::ShiftRightSame(size, reciprocal.shift);
-  }
-  return with_quotient_sign<T>(a, splat<T>(divisor), as<T>(size));
-}
-
 template <class T>
 HWY_NOINLINE Vec<T> fmod_each_lane(Vec<T> a, Vec<T> b) {
   const Tag<T> d;
@@ -190,8 +133,7 @@ struct Division : Operation<Op> {
   static span::Status run(const ArithmeticBlocks& blocks) {
     if constexpr (Integer<T>) {
       const auto divisor = load<T>(blocks.right.data);
-      if (blocks.right.offset_mask == 0 && has_reciprocal(divisor))
-        return Op::run_by(divisor, blocks);
+      if (blocks.right.offset_mask == 0 && has_divider(divisor)) return Op::run_by(divisor, blocks);
     }
     return run_by_rows<T>(blocks);
   }
@@ -208,10 +150,10 @@ struct Division : Operation<Op> {
 
   template <class T>
   static span::Status run_by(T divisor, const ArithmeticBlocks& blocks) {
-    const std::conditional_t<kEstimatesByScalar<T>, ReciprocalBounds, Reciprocal<T>> reciprocal(
-        divisor);
-    return apply_to_blocks<CannotFail, T>(blocks, [&](Vec<T> a, Vec<T> /*b*/) LANEWISE_LAMBDA {
-      return Op::template finish<T>(a, splat<T>(divisor), quotient<T>(a, divisor, reciprocal));
+    return with_divider(divisor, [&](const auto divide) LANEWISE_LAMBDA {
+      return apply_to_blocks<CannotFail, T>(blocks, [&](Vec<T> a, Vec<T> /*b*/) LANEWISE_LAMBDA {
+        return Op::template finish<T>(a, splat<T>(divisor), divide(a));
+      });
     });
   }
 };

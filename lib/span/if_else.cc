@@ -22,12 +22,13 @@ void blend(span::BitSpan condition, BlockInput if_true, BlockInput otherwise, ui
     const uint64_t word = words[first / kBlockRows];
     if constexpr (sizeof(T) <= 8) {
       const Tag<T> d;
+      const size_t byte = first * sizeof(T);
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-        const size_t byte = (first + lane) * sizeof(T);
-        store_vector(d,
-                     hn::IfThenElse(mask_of(d, word >> lane), load_vector(d, if_true.at(byte)),
-                                    load_vector(d, otherwise.at(byte))),
-                     out + byte);
+        store_vector(
+            d,
+            hn::IfThenElse(mask_of(d, word >> lane), load_vector(d, if_true.at(byte), lane),
+                           load_vector(d, otherwise.at(byte), lane)),
+            out + byte, lane);
       });
     } else {
       const std::array<BlockInput, 2> sides{otherwise, if_true};

@@ -79,13 +79,12 @@ HWY_INLINE Vec<T> divide_wide(Vec<T> a, Vec<T> b) {
 template <class Op, Integer T>
 class StagedDivision {
  public:
-  HWY_INLINE void start_block(const ArithmeticBlocks& call, size_t first) {
+  HWY_INLINE void start_block(const uint8_t* left, const uint8_t* right) {
     lane_ = 0;
     pass([&](size_t i) LANEWISE_LAMBDA {
-      const size_t byte = (first + i) * sizeof(T);
-      const Sizes b = magnitude<T>(load_vector(Tag<T>(), call.right.at(byte)));
+      const Sizes b = magnitude<T>(load_vector(Tag<T>(), right, i));
       const Sizes divisor = hn::Sub(b, hn::VecFromMask(kSizes, is_zero<uint64_t>(b)));
-      hn::Store(magnitude<T>(load_vector(Tag<T>(), call.left.at(byte))), kSizes, &rests_[i]);
+      hn::Store(magnitude<T>(load_vector(Tag<T>(), left, i)), kSizes, &rests_[i]);
       hn::Store(divisor, kSizes, &divisors_[i]);
       hn::Store(low_reciprocal<uint64_t>(divisor), Tag<double>(), &reciprocals_[i]);
     });

@@ -1,6 +1,7 @@
 // Quotients come from estimates, which are most likely to be off beside an exact multiple.
 #include <bit>
 #include <cfenv>
+#include <limits>
 #include <vector>
 
 #include "lanewise/span/arithmetic.h"
@@ -41,7 +42,36 @@ void check_beside_multiples() {
   }
 }
 
+/// Small divisors of 64-bit rows have a method of their own, whose error is greatest for the rows
+/// whose halves are greatest.
+template <class T>
+void check_small_divisors() {
+  using Limits = std::numeric_limits<T>;
+  Random random(1);
+  for (size_t round = 0; round < scaled(600); ++round) {
+    const auto size = static_cast<T>(round % 2 == 0 ? 2 + round / 4 : 65540 - round / 4);
+    const T divisor = std::is_signed_v<T> && round % 4 >= 2 ? 0 - size : size;
+    std::vector<T> dividends{Limits::min(), Limits::max(), 0, static_cast<T>(-1)};
+    while (dividends.size() < 64) {
+      const uint64_t end = static_cast<uint64_t>(dividends[random.below(2)]);
+      const auto row = static_cast<T>(end ^ random.below(4) << 32 ^ (random.one_in(2) ? 0 : ~0U));
+      dividends.push_back(
+          static_cast<T>(static_cast<uint64_t>(row / size * size) + random.below(3) - 1));
+    }
+    std::vector<T> quotients(dividends.size());
+    std::vector<T> remainders(dividends.size());
+    ASSERT_TRUE(span::div(dividends, divisor, quotients));
+    ASSERT_TRUE(span::rem(dividends, divisor, remainders));
+    for (size_t i = 0; i < dividends.size(); ++i) {
+      ASSERT_EQ(quotients[i], dividends[i] / divisor) << dividends[i] << " / " << divisor;
+      ASSERT_EQ(remainders[i], dividends[i] % divisor) << dividends[i] << " % " << divisor;
+    }
+  }
+}
+
 void check_each_width() {
+  check_small_divisors<int64_t>();
+  check_small_divisors<uint64_t>();
   check_beside_multiples<int16_t>();
   check_beside_multiples<uint16_t>();
   check_beside_multiples<int32_t>();
