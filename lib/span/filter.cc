@@ -24,9 +24,7 @@ struct StoredValues {
     if constexpr (kFetches) fetch_later<kWordBits * sizeof(T)>(data + row * sizeof(T));
   }
   [[nodiscard]] HWY_INLINE StoredValues from(size_t row) const {
-    const uint8_t* first = data + row * sizeof(T);
-    asm("" : "+r"(first));  // Or GCC adds the two again for each row.
-    return {first};
+    return {opaque(data + row * sizeof(T))};  // Or GCC adds the two again for each row.
   }
   [[nodiscard]] HWY_INLINE T one(size_t row) const { return load<T>(data, row); }
   [[nodiscard]] HWY_INLINE auto vector(size_t row) const {

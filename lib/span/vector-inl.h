@@ -83,6 +83,13 @@ HWY_INLINE V pinned(V v) {
   return v;
 }
 
+/// `pointer`, which the compiler can no longer relate to any other.
+template <class T>
+HWY_INLINE T* opaque(T* pointer) {
+  asm volatile("" : "+r"(pointer));
+  return pointer;
+}
+
 template <class D>
 HWY_INLINE void store_vector(D /*d*/, hn::Vec<D> v, void* data, size_t index = 0) {
   if constexpr (kIsScalar) {

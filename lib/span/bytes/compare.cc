@@ -23,6 +23,9 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
+/// The scratch for this many rows is on the stack, and in the L1 cache.
+constexpr size_t kScreenedRows = 4096;
+
 /// Writes 1 to `signs[row]` for each of the ascending `rows` that differs. Their sizes do not.
 template <class Left, class Right>
 HWY_NOINLINE void find_unequal(const Left left, const Right right, std::span<const uint32_t> rows,
@@ -50,6 +53,39 @@ HWY_NOINLINE void find_unequal(const Left left, const Right right, std::span<con
   }
 }
 
+/// Writes -1 or 1 to `signs[row]` for those of `rows` that differ from a long scalar in their first
+/// 64 bytes. Returns the others, which are few, at the front of `rows`. A `PaddedString` has that
+/// many.
+template <class Left>
+HWY_NOINLINE std::span<uint32_t> settle_by_leads(const Left left, std::string_view right,
+                                                 std::span<uint32_t> rows, int8_t* signs) {
+  constexpr size_t kLeadBytes = kWordBits;
+  const Tag<uint8_t> d;
+  // A copy, which the stores cannot be feared to change.
+  const auto lead = load<std::array<uint8_t, kLeadBytes>>(right.data());
+  const uint64_t reach = low_bits(smaller(right.size(), kLeadBytes));
+  size_t open = 0;
+  for (const uint32_t row : rows) {
+    const Location own = locate(left, row);
+    const char* text = own.text.data();
+    fetch_after(text);
+    if constexpr (std::same_as<Left, ViewBytes>) {
+      fetch_after(left.views + row, kScreenedRows * sizeof(ByteView));
+    }
+    const auto are_equal = [&](size_t i) LANEWISE_LAMBDA {
+      return hn::Eq(load_operand(d, text, i), load_operand(d, lead.data(), i));
+    };
+    const uint64_t unequal = own.room >= kLeadBytes ? reach & ~word_where(d, are_equal) : 0;
+    const auto at = static_cast<size_t>(std::countr_zero(unequal));
+    if (unequal != 0 && at < own.text.size()) [[likely]] {
+      signs[row] = load<uint8_t>(text, at) < lead[at] ? -1 : 1;
+    } else {
+      rows[open++] = row;
+    }
+  }
+  return rows.first(open);
+}
+
 /// Writes a negative, zero or positive number to `signs[row]` for each of the ascending `rows`.
 template <class Left, class Right>
 HWY_NOINLINE void find_order(const Left left, const Right right, std::span<const uint32_t> rows,
@@ -61,9 +97,6 @@ HWY_NOINLINE void find_order(const Left left, const Right right, std::span<const
     signs[row] = compare(own, locate(right, row));
   }
 }
-
-/// The scratch for this many rows is on the stack, and in the L1 cache.
-constexpr size_t kScreenedRows = 4096;
 
 /// A number for each row of a part, at first zero.
 class RowSigns {
@@ -137,7 +170,11 @@ template <bool kEquality, class Left, class Right>
     if constexpr (kEquality) {
       find_unequal(left, right, {rows.data(), count}, signs.data());
     } else {
-      find_order(left, right, {rows.data(), count}, signs.data());
+      std::span listed(rows.data(), count);
+      if constexpr (kIsRepeated<Right> && !requires { left.items; }) {
+        if (is_long(right)) listed = settle_by_leads(left, right.text, listed, signs.data());
+      }
+      find_order(left, right, listed, signs.data());
     }
     for (size_t start = 0; start < mask.length; start += kWordBits) {
       const uint64_t less = kEquality ? 0 : signs.negative(start);

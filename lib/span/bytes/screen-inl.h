@@ -35,6 +35,12 @@ inline constexpr Verdicts kAllOpen{~uint64_t{0}};
 template <class Bytes>
 inline constexpr bool kIsRepeated = std::same_as<Bytes, RepeatedBytes>;
 
+/// Whether rows that start like this scalar are best compared with it one by one.
+template <class Bytes>
+HWY_INLINE bool is_long(const Bytes& scalar) {
+  return !kIsScalar && scalar.size_of(0) > 32;
+}
+
 template <class Left, class Right>
 HWY_INLINE Verdicts screen_sizes(const Left& left, const Right& right, size_t count) {
   uint64_t same = 0;
@@ -97,14 +103,14 @@ template <class Left, class Right>
 HWY_INLINE Verdicts screen_keys(const Left& left, const Right& right) {
   const size_t room = smaller(locate(left, kWordBits - 1).room, locate(right, kWordBits - 1).room);
   if (room < sizeof(uint64_t)) return kAllOpen;
-  // Strings that share a prefix show in a few rows. Against a scalar, their keys start after it.
-  // Two columns are often equal to their ends, which no key would settle.
+  // Strings that share a prefix show in a few rows. Against a short scalar, their keys start after
+  // it. Two columns are often equal to their ends, which no key would settle.
   uint64_t differences = 0;
   HWY_UNROLL(4)
   for (size_t row = 0; row < kWordBits; row += kWordBits / 4) {
     differences |= load<uint64_t>(left[row].data()) ^ load<uint64_t>(right[row].data());
   }
-  if (differences == 0 && !kIsRepeated<Right>) return kAllOpen;
+  if (differences == 0 && (!kIsRepeated<Right> || is_long(right))) return kAllOpen;
   const size_t depth =
       differences != 0 ? 0 : smaller(shared_bytes(left, right, room), room - sizeof(uint64_t));
 
@@ -148,7 +154,10 @@ HWY_INLINE Verdicts screen_few_keys(const Left& left, const RepeatedBytes& right
 /// The rows for which `test(left_head, left_tail, right_head, right_tail)` holds. The head of a
 /// view is its size, then four bytes; the tail of a short one has the other eight.
 template <class Right, class Test>
-HWY_INLINE uint64_t views_where(const ViewBytes& left, const Right& right, Test test) {
+HWY_INLINE uint64_t views_where(ViewBytes left, Right right, Test test) {
+  // Or GCC saves the vectors of one pass on the stack for the next.
+  left.views = opaque(left.views);
+  if constexpr (!kIsRepeated<Right>) right.views = opaque(right.views);
   const Tag<int64_t> d;
   const auto read = [&]<class Bytes>(const Bytes& bytes, size_t row, Vec<int64_t>& head,
                                      Vec<int64_t>& tail) LANEWISE_LAMBDA {
@@ -156,10 +165,18 @@ HWY_INLINE uint64_t views_where(const ViewBytes& left, const Right& right, Test 
       head = splat<int64_t>(load<int64_t>(&bytes.view, 0));
       tail = splat<int64_t>(load<int64_t>(&bytes.view, 1));
     } else {
+#if HWY_TARGET == HWY_AVX2
+      // Within the halves of a vector, which is quicker, but swaps the middle two rows.
+      const Vec<int64_t> low = pinned(load_vector(d, bytes.views + row));
+      const Vec<int64_t> high = pinned(load_vector(d, bytes.views + row + 2));
+      head = hn::InterleaveLower(d, low, high);
+      tail = hn::InterleaveUpper(d, low, high);
+#else
       load_split(bytes.views + row, head, tail);
+#endif
     }
   };
-  return word_where(d, [&](size_t row) LANEWISE_LAMBDA {
+  const uint64_t word = word_where(d, [&](size_t row) LANEWISE_LAMBDA {
     Vec<int64_t> a_head;
     Vec<int64_t> a_tail;
     Vec<int64_t> b_head;
@@ -169,6 +186,8 @@ HWY_INLINE uint64_t views_where(const ViewBytes& left, const Right& right, Test 
     return as_mask<int64_t>(test(as<uint64_t>(a_head), as<uint64_t>(a_tail), as<uint64_t>(b_head),
                                  as<uint64_t>(b_tail)));
   });
+  const uint64_t swapped = HWY_TARGET == HWY_AVX2 ? (word ^ word >> 1) & 0x2222'2222'2222'2222 : 0;
+  return word ^ 3 * swapped;
 }
 
 template <bool kEquality, class Right>
