@@ -5,6 +5,8 @@
 #include <array>
 #include <limits>
 
+#include "lanewise/span/streaming.h"
+#include "span/fetch.h"
 #include "span/selected_blocks.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,8 +24,10 @@ namespace {
 // rest.
 
 template <size_t kWidth, class D, class Step>
-HWY_INLINE void for_each_whole(D d, const uint8_t* values, size_t blocks, Step step) {
+HWY_INLINE void for_each_whole(D d, const SelectedBlocks& chunk, Step step) {
   using V = hn::Vec<D>;
+  const uint8_t* values = chunk.values;
+  const size_t blocks = chunk.blocks();
   const uint8_t* end = values + blocks * kBlockRows * kWidth;
   const auto block = [&]() LANEWISE_LAMBDA {
     for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
@@ -31,6 +35,13 @@ HWY_INLINE void for_each_whole(D d, const uint8_t* values, size_t blocks, Step s
     });
     values += kBlockRows * kWidth;
   };
+  if (chunk.is_distant) [[unlikely]] {
+    while (values != end) {
+      fetch_later<kBlockRows * kWidth>(values);
+      block();
+    }
+    return;
+  }
   // Where a block is a few instructions, four make a turn of the loop.
   if constexpr (hn::MaxLanes(d) >= 16) {
     for (size_t turns = blocks / 4; turns > 0; --turns) {
@@ -48,7 +59,7 @@ HWY_INLINE void for_each_in_word(D d, const uint8_t* values, uint64_t word, Step
   using V = hn::Vec<D>;
   for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
     step(values, lane, [&](V v, V other) LANEWISE_LAMBDA {
-      return hn::IfThenElse(mask_of(d, word >> lane), v, other);
+      return hn::IfThenElse(mask_at(d, word, lane), v, other);
     });
   });
 }
@@ -59,13 +70,16 @@ HWY_INLINE void for_each_masked(D d, const SelectedBlocks& chunk, Step step) {
   const uint8_t* end = values + chunk.blocks() * kBlockRows * kWidth;
   for (const uint8_t* words = chunk.words; values != end;
        values += kBlockRows * kWidth, words += sizeof(uint64_t)) {
-    if (const auto word = load<uint64_t>(words); word != 0) for_each_in_word(d, values, word, step);
+    const auto word = load<uint64_t>(words);
+    if (word == 0) continue;
+    if (chunk.is_distant) fetch_later<kBlockRows * kWidth>(values);
+    for_each_in_word(d, values, word, step);
   }
 }
 
 template <size_t kWidth, class D, class Step>
 HWY_INLINE void for_each_selected(D d, const SelectedBlocks& chunk, Step step) {
-  if (chunk.words == nullptr) return for_each_whole<kWidth>(d, chunk.values, chunk.blocks(), step);
+  if (chunk.words == nullptr) return for_each_whole<kWidth>(d, chunk, step);
   for_each_masked<kWidth>(d, chunk, step);
 }
 
@@ -87,28 +101,34 @@ HWY_INLINE auto widen(V v) {
   }
 }
 
-// A wrapping sum and a sum of the high halves together give the exact total: what the high halves
-// leave of the wrapping sum is the sum of the low halves, which cannot have wrapped.
+// A wrapping sum and a sum of the highest 16 bits together give the exact total: what those leave
+// of the wrapping sum is the sum of the low bits, which cannot have wrapped.
 template <Integer T>
-__int128_t sum_integers(const uint8_t* first, size_t length, const uint8_t* words) {
-  const SelectedBlocks chunk{first, length, words};
+__int128_t sum_integers(const SelectedBlocks& chunk) {
   const Tag<T> d;
   using Wide = hn::TFromV<decltype(widen(hn::Zero(d)))>;
-  constexpr int kHalf = 4 * sizeof(Wide);
+  constexpr int kLowBits = 8 * sizeof(Wide) - 16;
+  // These targets shift only lanes of up to 32 bits with their sign.
+  constexpr bool kInUpperHalves = std::same_as<T, int64_t> && kIsSseOrAvx2;
   Vec<Wide> wrapped = splat<Wide>(0);
   Vec<Wide> high = splat<Wide>(0);
   const auto add = [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
     const Vec<Wide> v = widen(keep(load_vector(d, values, lane), hn::Zero(d)));
     wrapped = hn::Add(wrapped, v);
-    if constexpr (sizeof(T) >= 4) high = hn::Add(high, hn::ShiftRight<kHalf>(v));
+    if constexpr (kInUpperHalves) {
+      high = as<Wide>(hn::Add(as<int32_t>(high), hn::ShiftRight<16>(as<int32_t>(v))));
+    } else if constexpr (sizeof(T) >= 4) {
+      high = hn::Add(high, hn::ShiftRight<kLowBits>(v));
+    }
   };
   for_each_selected<sizeof(T)>(d, chunk, add);
   for_the_rest<sizeof(T)>(d, chunk, add);
   if constexpr (sizeof(T) < 4) return hn::ReduceSum(Tag<Wide>(), wrapped);
+  if constexpr (kInUpperHalves) high = hn::ShiftRight<32>(high);
   using Unsigned = UnsignedLike<Wide>;
   const Vec<Unsigned> low =
-      hn::Sub(as<Unsigned>(wrapped), hn::ShiftLeft<kHalf>(as<Unsigned>(high)));
-  return hn::ReduceSum(Tag<Wide>(), high) * (__int128_t{1} << kHalf) +
+      hn::Sub(as<Unsigned>(wrapped), hn::ShiftLeft<kLowBits>(as<Unsigned>(high)));
+  return hn::ReduceSum(Tag<Wide>(), high) * (__int128_t{1} << kLowBits) +
          hn::ReduceSum(Tag<Unsigned>(), low);
 }
 
@@ -140,25 +160,36 @@ HWY_INLINE double sum_halves(std::array<double, kBlockRows>& sums) {
   }
 }
 
+template <class V>
+HWY_INLINE Vec<double> as_doubles(V v) {
+  if constexpr (sizeof(hn::TFromV<V>) == 8) {
+    return v;
+  } else {
+    return hn::PromoteTo(Tag<double>(), v);
+  }
+}
+
 // Row i is added to partial sum i % 64, whatever the vector's width, and the halves of those are
-// then added until one is left. With `kCarries`, `partial_sums` takes them from chunk to chunk.
-template <class T, bool kCarries>
-double sum_floats(const uint8_t* first, size_t length, const uint8_t* words,
-                  [[maybe_unused]] double* partial_sums) {
-  const SelectedBlocks chunk{first, length, words};
+// then added until one is left. They start as the 64 `Start`s at `start`, or as zeros for `void`.
+// With `kCarries` they are written back there for the next chunk.
+template <class T, class Start, bool kCarries = false>
+double sum_floats(const SelectedBlocks& chunk, [[maybe_unused]] Start* start) {
   const Tag<double> d;
   const hn::Rebind<T, Tag<double>> narrow;
   alignas(64) std::array<double, kBlockRows> sums;  // Local, to live in registers.
   for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-    hn::StoreU(kCarries ? hn::LoadU(d, &partial_sums[lane]) : hn::Zero(d), d, &sums[lane]);
+    if constexpr (std::is_void_v<Start>) {
+      hn::StoreU(hn::Zero(d), d, &sums[lane]);
+    } else {
+      hn::StoreU(as_doubles(load_operand(hn::Rebind<std::remove_const_t<Start>, Tag<double>>(),
+                                         start, lane)),
+                 d, &sums[lane]);
+    }
   });
   const auto add = [&](auto v, size_t lane, auto keep) LANEWISE_LAMBDA {
     const Vec<double> sum = hn::LoadU(d, &sums[lane]);
-    if constexpr (sizeof(T) == 8) {
-      hn::StoreU(pinned(keep(hn::Add(sum, v), sum)), d, &sums[lane]);
-    } else {
-      hn::StoreU(keep(hn::Add(sum, hn::PromoteTo(d, v)), sum), d, &sums[lane]);
-    }
+    const Vec<double> next = keep(hn::Add(sum, as_doubles(v)), sum);
+    hn::StoreU(sizeof(T) == 8 ? pinned(next) : next, d, &sums[lane]);
   };
   for_each_selected<sizeof(T)>(d, chunk,
                                [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
@@ -166,7 +197,7 @@ double sum_floats(const uint8_t* first, size_t length, const uint8_t* words,
                                });
   if (const size_t rest = chunk.rest(); rest > 0) [[unlikely]] {
     // An overlapping block would put these rows in other lanes.
-    for_each_in_word(d, first + (length - rest) * sizeof(T), chunk.last_word(),
+    for_each_in_word(d, chunk.values + (chunk.length - rest) * sizeof(T), chunk.last_word(),
                      [&](const uint8_t* values, size_t lane, auto keep) LANEWISE_LAMBDA {
                        if (lane >= rest) return;
                        add(load_first(narrow, values + lane * sizeof(T), rest - lane), lane, keep);
@@ -174,7 +205,7 @@ double sum_floats(const uint8_t* first, size_t length, const uint8_t* words,
   }
   if constexpr (kCarries) {
     for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-      hn::StoreU(hn::LoadU(d, &sums[lane]), d, &partial_sums[lane]);
+      hn::StoreU(hn::LoadU(d, &sums[lane]), d, &start[lane]);
     });
   }
   return sum_halves<kBlockRows>(sums);
@@ -185,15 +216,17 @@ template <Number T>
 [[gnu::flatten]] Aggregate<SumOf<T>> sum_of_chunk(const uint8_t* first, size_t length,
                                                   const uint8_t* words) {
   if constexpr (Integer<T>) {
-    return as_sum<T>(sum_integers<T>(first, length, words), true);
+    return as_sum<T>(sum_integers<T>({first, length, words}), true);
   } else {
-    return {sum_floats<T, false>(first, length, words, nullptr), true};
+    return {sum_floats<T, void>({first, length, words}, nullptr), true};
   }
 }
 
 template <class T>
 [[gnu::flatten]] double sum_of_all(const T* values, size_t length) {
-  return sum_floats<T, false>(bytes_of(values), length, nullptr, nullptr);
+  const SelectedBlocks others{bytes_of(values + kBlockRows), length - kBlockRows, nullptr};
+  // Adding the zero last has the same effect: a sum of negative zeros is a positive one.
+  return sum_floats<T, const T>(others, values) + 0.0;
 }
 
 template <bool kGreatest, class V>
@@ -255,9 +288,9 @@ HWY_INLINE hn::TFromD<D> best_of(D d, V first, V second, V third, V fourth) {
 /// `words` is never null: `extreme_of_all` does without them.
 template <Narrow T, bool kGreatest>
 Aggregate<T> extreme_of_chunk(const uint8_t* start, size_t length, const uint8_t* words,
-                              FloatOrder floats) {
+                              bool is_distant, FloatOrder floats) {
   using Limits = std::numeric_limits<ExtremeKey<T>>;
-  const SelectedBlocks chunk{start, length, words};
+  const SelectedBlocks chunk{start, length, words, is_distant};
   const Ranks<T> ranks(floats);
   const Tag<ExtremeKey<T>> d;
   auto first = splat<ExtremeKey<T>>(kGreatest ? Limits::min() : Limits::max());
@@ -296,12 +329,22 @@ T extreme_of_all(const T* values, size_t length, FloatOrder floats) {
   auto third = keys(length - 2 * lanes);
   auto second = keys(length - 3 * lanes);
   auto first = keys(length - 4 * lanes);
-  for (const uint8_t* end = next + (length - 4 * lanes) * sizeof(T); next < end;
-       next += 4 * lanes * sizeof(T)) {
-    first = pinned(better<kGreatest>(keys(0), first));
-    second = pinned(better<kGreatest>(keys(lanes), second));
-    third = pinned(better<kGreatest>(keys(2 * lanes), third));
-    fourth = pinned(better<kGreatest>(keys(3 * lanes), fourth));
+  const auto take = [&](size_t start, size_t turns) LANEWISE_LAMBDA {
+    next = bytes_of(values + start * 4 * lanes);
+    for (const uint8_t* end = next + turns * 4 * lanes * sizeof(T); next != end;
+         next += 4 * lanes * sizeof(T)) {
+      first = pinned(better<kGreatest>(keys(0), first));
+      second = pinned(better<kGreatest>(keys(lanes), second));
+      third = pinned(better<kGreatest>(keys(2 * lanes), third));
+      fourth = pinned(better<kGreatest>(keys(3 * lanes), fourth));
+    }
+  };
+  if (const size_t turns = (length - 1) / (4 * lanes); is_distant(length * sizeof(T)))
+      [[unlikely]] {
+    const Interleaved pieces(turns, 4 * lanes * sizeof(T));
+    for (size_t i = 0; i < pieces.size(); ++i) take(pieces[i].first, pieces[i].count);
+  } else {
+    take(0, turns);
   }
   return value_of_key(best_of<kGreatest>(d, first, second, third, fourth), ranks);
 }
@@ -314,23 +357,37 @@ HWY_AFTER_NAMESPACE();
 namespace lanewise::detail {
 namespace {
 
+/// Each piece ends in a sum of lanes, which only the wait for memory hides.
+template <Integer T>
+__int128_t sum_interleaved(const T* values, size_t length) {
+  __int128_t total = 0;
+  const Interleaved pieces(length / kBlockRows, kBlockRows * sizeof(T));
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const size_t start = pieces[i].first * kBlockRows;
+    const size_t rows = i + 1 < pieces.size() ? pieces[i].count * kBlockRows : length - start;
+    total += LANEWISE_DISPATCH(sum_integers<T>)({bytes_of(values + start), rows, nullptr});
+  }
+  return total;
+}
+
 template <Number T>
 [[gnu::noinline]] Aggregate<SumOf<T>> sum_of_chunks(const T* values, size_t length,
                                                     const Selection* selection) {
   if constexpr (Integer<T>) {
+    if (selection == nullptr && length > kChunkRows && exceeds_caches(length * sizeof(T))) {
+      return as_sum<T>(sum_interleaved(values, length), true);
+    }
     __int128_t total = 0;
-    const bool has_rows =
-        for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-          total += LANEWISE_DISPATCH(sum_integers<T>)(chunk.values, chunk.length, chunk.words);
-        });
+    const bool has_rows = for_each_selected_chunk(
+        values, length, selection,
+        [&](const SelectedBlocks& chunk) { total += LANEWISE_DISPATCH(sum_integers<T>)(chunk); });
     return as_sum<T>(total, has_rows);
   } else {
     alignas(64) std::array<double, kBlockRows> sums{};
     double total = 0;
     const bool has_rows =
         for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-          total = LANEWISE_DISPATCH(sum_floats<T, true>)(chunk.values, chunk.length, chunk.words,
-                                                         sums.data());
+          total = LANEWISE_DISPATCH(sum_floats<T, double, true>)(chunk, sums.data());
         });
     return {total, has_rows};
   }
@@ -345,7 +402,7 @@ template <Narrow T, bool kGreatest>
   const bool has_rows =
       for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
         const auto found = LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(
-            chunk.values, chunk.length, chunk.words, floats);
+            chunk.values, chunk.length, chunk.words, chunk.is_distant, floats);
         const auto key = key_of_value(found.value, ranks);
         best = kGreatest ? std::max(best, key) : std::min(best, key);
       });
@@ -399,7 +456,7 @@ Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selecti
       return extreme_of_chunks<T, kGreatest>(values, length, selection, floats);
     }
     return LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(bytes_of(values), length,
-                                                             chunk_words(selection), floats);
+                                                             chunk_words(selection), false, floats);
   } else {
     return extreme_of_wide<T, kGreatest>(values, length, selection);
   }

@@ -27,7 +27,7 @@ void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> w
                    const WordSink& sink) {
   const Key<T> last = splat<SignedLike<T>>(end ^ Ranks<T>::kSignBit);
   const Key<T> limit = splat<SignedLike<T>>(width ^ Ranks<T>::kSignBit);
-  test_values(KeyTag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
+  test_rows(KeyTag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
     const Key<T> bits =
         Float<T> ? load_bits<T>(values, row) : load_operand(KeyTag<T>(), values, row);
     return hn::Gt(hn::Sub(last, straighten<T>(bits)), limit);
@@ -37,7 +37,7 @@ void outside_range(const uint8_t* values, UnsignedLike<T> end, UnsignedLike<T> w
 // Beside a number, the instructions have SQL's order: no NaN is less or equal.
 template <Number T, CompareOp kOp>
 void compare_with_number(const uint8_t* values, T number, const WordSink& sink) {
-  test_values(Tag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
+  test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
     const Vec<T> v = load_operand(Tag<T>(), values, row);
     if constexpr (kOp == CompareOp::kEq) return hn::Eq(splat<T>(number), v);
     return kOp == CompareOp::kLt ? hn::Gt(splat<T>(number), v) : hn::Ge(splat<T>(number), v);
@@ -46,7 +46,7 @@ void compare_with_number(const uint8_t* values, T number, const WordSink& sink) 
 
 template <std::floating_point T>
 void between_numbers(const uint8_t* values, T low, T high, const WordSink& sink) {
-  test_values(Tag<T>(), values, sink, [&](size_t row) LANEWISE_LAMBDA {
+  test_rows(Tag<T>(), sink, [&](size_t row) LANEWISE_LAMBDA {
     const Vec<T> v = load_vector(Tag<T>(), values, row);
     return hn::And(hn::Ge(v, splat<T>(low)), hn::Le(v, splat<T>(high)));
   });

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "lanewise/base/memory.h"
+#include "lanewise/span/interleave.h"
 
 namespace lanewise::detail {
 
@@ -16,11 +17,8 @@ LANEWISE_INLINE void fetch_after(const void* data, uintptr_t ahead = 2048) {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + ahead));
 }
 
-/// Whether an input of `bytes` is too large for the L2 cache. From further away, a CPU keeps too
-/// few lines of a single input in flight.
-constexpr bool is_distant(size_t bytes) { return bytes > size_t{1} << 20; }
-
-/// Keeps a distant input coming, for a loop that is about to read `kBytes` at `data`.
+/// Keeps a distant input coming, for a loop that cannot be `Interleaved` and is about to read
+/// `kBytes` at `data`.
 template <size_t kBytes>
 LANEWISE_INLINE void fetch_later(const void* data) {
   constexpr size_t kAhead = 8192;

@@ -93,9 +93,10 @@ size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, s
   const auto typed = [&]<class T>() {
     constexpr size_t kLinesPerKeptRow = 4;  // Beyond this, fetching every line does not pay.
     const size_t bytes = mask.length * sizeof(T);
-    auto* kernel = is_distant(bytes) && capacity > bytes / kLineBytes / kLinesPerKeptRow
-                       ? &LANEWISE_DISPATCH(filter_values<T, true>)
-                       : &LANEWISE_DISPATCH(filter_values<T, false>);
+    auto* kernel =
+        sizeof(T) < 32 && is_distant(bytes) && capacity > bytes / kLineBytes / kLinesPerKeptRow
+            ? &LANEWISE_DISPATCH(filter_values<T, true>)
+            : &LANEWISE_DISPATCH(filter_values<T, false>);
     return kernel(bytes_of(values), mask, bytes_of(out), capacity);
   };
   return visit_width(width, typed, by_stretches);

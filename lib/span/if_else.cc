@@ -24,11 +24,10 @@ void blend(span::BitSpan condition, BlockInput if_true, BlockInput otherwise, ui
       const Tag<T> d;
       const size_t byte = first * sizeof(T);
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-        store_vector(
-            d,
-            hn::IfThenElse(mask_of(d, word >> lane), load_vector(d, if_true.at(byte), lane),
-                           load_vector(d, otherwise.at(byte), lane)),
-            out + byte, lane);
+        store_vector(d,
+                     hn::IfThenElse(mask_at(d, word, lane), load_vector(d, if_true.at(byte), lane),
+                                    load_vector(d, otherwise.at(byte), lane)),
+                     out + byte, lane);
       });
     } else {
       const std::array<BlockInput, 2> sides{otherwise, if_true};

@@ -7,7 +7,6 @@
 #define LANEWISE_SPAN_PREDICATE_INL_H_
 #endif
 
-#include "span/fetch.h"
 #include "span/mask_words-inl.h"
 #include "span/predicate.h"
 
@@ -37,19 +36,6 @@ HWY_INLINE void test_rows(D d, const WordSink sink, Test test) {
   for (size_t block = 0; block < sink.blocks; ++block) {
     store(sink.words, block, sink.flip ^ test_block(d, block, test));
   }
-}
-
-/// The same for a test that reads only `values`, which are as wide as the lanes.
-template <class D, class Test>
-HWY_INLINE void test_values(D d, const uint8_t* values, const WordSink& sink, Test test) {
-  constexpr size_t kWidth = sizeof(hn::TFromD<D>);
-  if (!kIsScalar && is_distant(sink.blocks * kBlockRows * kWidth)) [[unlikely]] {
-    return test_live_blocks(d, sink, [&](size_t row) LANEWISE_LAMBDA {
-      if (row * kWidth % kLineBytes == 0) fetch_later<kLineBytes>(values + row * kWidth);
-      return test(row);
-    });
-  }
-  test_rows(d, sink, test);
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE

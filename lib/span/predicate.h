@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "lanewise/span/compare.h"
+#include "lanewise/span/interleave.h"
 #include "span/blocks.h"
 
 namespace lanewise::detail {
@@ -20,8 +21,20 @@ struct WordSink {
   bool narrows;
 };
 
+template <class Kernel, std::same_as<BlockInput>... Inputs>
+[[gnu::noinline]] void run_interleaved(Kernel kernel, const WordSink all, size_t block_bytes,
+                                       Inputs... inputs) {
+  const Interleaved pieces(all.blocks, block_bytes);
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const auto [first, count] = pieces[i];
+    kernel(std::array{BlockInput{inputs.at(first * block_bytes), inputs.offset_mask}...},
+           WordSink{all.words + first * sizeof(uint64_t), count, all.flip, all.narrows});
+  }
+}
+
 template <class Kernel, class... Sources>
-void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&... sources) {
+void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, size_t width,
+                    Sources&&... sources) {
   using Blocks = std::array<BlockInput, sizeof...(Sources)>;
   const span::MutableBitSpan& out = sink.bits;
   const uint64_t flip = negate ? ~uint64_t{0} : 0;
@@ -37,9 +50,13 @@ void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&..
   const size_t blocks = (out.length - head) / kBlockRows;
   const size_t tail = head + blocks * kBlockRows;
   if (head > 0) edge(0, head);
-  if (blocks > 0) {
-    kernel(Blocks{sources.whole(head)...},
-           WordSink{out.data + (out.offset + head) / 8, blocks, flip, sink.narrows});
+  const auto whole = [&] {
+    return WordSink{out.data + (out.offset + head) / 8, blocks, flip, sink.narrows};
+  };
+  if (is_distant(out.length * width)) [[unlikely]] {
+    run_interleaved(kernel, whole(), kBlockRows * width, sources.whole(head)...);
+  } else if (blocks > 0) {
+    kernel(Blocks{sources.whole(head)...}, whole());
   }
   if (tail < out.length) edge(tail, out.length - tail);
 }
@@ -49,7 +66,7 @@ void run_on_sources(Kernel kernel, const BitSink& sink, bool negate, Sources&&..
 template <size_t kMaxWidth, class Kernel, std::same_as<Input>... Inputs>
 void run_predicate(Kernel kernel, const BitSink& sink, bool negate, size_t width,
                    Inputs... inputs) {
-  run_on_sources(kernel, sink, negate, BlockSource<kMaxWidth>(inputs, width)...);
+  run_on_sources(kernel, sink, negate, width, BlockSource<kMaxWidth>(inputs, width)...);
 }
 
 }  // namespace lanewise::detail

@@ -12,6 +12,7 @@
 #include "lanewise/span/aggregate.h"
 #include "lanewise/span/boolean.h"
 #include "span/blocks.h"
+#include "span/fetch.h"
 
 namespace lanewise::detail {
 
@@ -52,6 +53,8 @@ struct SelectedBlocks {
   size_t length;
   /// A bit for each row, or null if every row is selected.
   const uint8_t* words;
+  /// Whether they are part of an input that is worth fetching ahead.
+  bool is_distant = false;
 
   [[nodiscard]] size_t blocks() const { return length / kBlockRows; }
   /// The rows after the whole blocks, and the selected ones of them if there are any.
@@ -125,7 +128,8 @@ bool for_each_selected_chunk(const T* values, size_t length, const Selection* se
     const uint8_t* words = selected_words(selection, start, count, buffer);
     found = found || words == nullptr || (count >= kBlockRows && load<uint64_t>(words) != 0) ||
             span::any({words, 0, count});
-    kernel(SelectedBlocks{bytes_of(values) + start * sizeof(T), count, words});
+    kernel(SelectedBlocks{bytes_of(values) + start * sizeof(T), count, words,
+                          is_distant(length * sizeof(T))});
   }
   return found;
 }

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -130,6 +131,26 @@ HWY_INLINE hn::Mask<D> mask_of(D d, uint64_t bits) {
   bits &= low_bits(hn::Lanes(d));
 #endif
   return hn::LoadMaskBits(d, bytes_of(&bits));
+}
+
+/// The lanes whose bits are set in `word`, from bit `first` on.
+template <class D>
+HWY_INLINE hn::Mask<D> mask_at(D d, uint64_t word, size_t first) {
+  if constexpr (kIsSseOrAvx2 && sizeof(hn::TFromD<D>) >= 4) {
+    // The vectors of a block then share a broadcast or two.
+    const hn::RebindToUnsigned<D> du;
+    using Lane = hn::TFromD<decltype(du)>;
+    alignas(64) static constexpr auto kBits = [] {
+      std::array<Lane, 8 * sizeof(Lane)> bits{};
+      for (size_t i = 0; i < bits.size(); ++i) bits[i] = Lane{1} << i;
+      return bits;
+    }();
+    const size_t within = first % kBits.size();
+    return hn::RebindMask(d, hn::TestBit(hn::Set(du, static_cast<Lane>(word >> (first - within))),
+                                         hn::Load(du, &kBits[within])));
+  } else {
+    return mask_of(d, word >> first);
+  }
 }
 
 /// Calls `step(row)` for each vector of a block of 64 rows.

@@ -1,8 +1,9 @@
 // The caller's closure over fixed-width arrays, inlined into a loop for each target.
 //
-// A null in any input gives a null. The closure runs on every slot, nulls too, so it must be total:
-// for one that can fail or trap, see `try_closure.h`. If it returns the first input's C++ type, the
-// result keeps that input's `DataType`; if it returns `bool`, the result is a `BooleanArray`.
+// A null in any input gives a null. The closure runs on every slot, nulls too, in no set order.
+// So it must be total: for one that can fail or trap, see `try_closure.h`. If it returns the first
+// input's C++ type, the result keeps that input's `DataType`; if it returns `bool`, the result is a
+// `BooleanArray`.
 //
 // Errors: `kLengthMismatch`, `kOutOfMemory`, and for the `_mut` forms `kShared`.
 #pragma once

@@ -9,6 +9,7 @@
 
 #include "lanewise/base/memory.h"
 #include "lanewise/span/convert.h"
+#include "lanewise/span/interleave.h"
 #include "lanewise/span/per_target.h"
 #include "lanewise/span/streaming.h"
 #include "lanewise/span/views.h"
@@ -48,15 +49,27 @@ void map_values(const Closure& closure, size_t length, Out* out, const In*... in
               });
 }
 
-// Apart from `map_values` because Clang runs a scalar loop when two pointers turn out to be equal.
+// Apart from `map_cached` because Clang runs a scalar loop when two pointers turn out to be equal.
 template <class Closure, class T, class... In>
-void map_values_in_place(const Closure& closure, size_t length, T* values, const In*... others) {
+void map_cached_in_place(const Closure& closure, size_t length, T* values, const In*... others) {
   run_on_active_target([=, f = hold(closure)]() LANEWISE_LOOP {
     LANEWISE_UNROLL
     for (size_t row = 0; row < length; ++row) {
       store(values, row, static_cast<T>(f(load<T>(values, row), load<In>(others, row)...)));
     }
   });
+}
+
+template <class Closure, class T, class... In>
+void map_values_in_place(const Closure& closure, size_t length, T* values, const In*... others) {
+  if (!is_distant(length * sizeof(T))) [[likely]] {
+    return map_cached_in_place(closure, length, values, others...);
+  }
+  const Interleaved pieces(length, sizeof(T));
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const auto [first, count] = pieces[i];
+    map_cached_in_place(closure, count, values + first, (others + first)...);
+  }
 }
 
 // Compilers vectorise a loop that writes bytes but not one that writes bits, so this packs bytes

@@ -141,17 +141,16 @@ template <bool kEquality, class Left, class Right>
   // Copies, which the stores cannot be feared to change.
   const Left a = left;
   const Right b = right;
-  for (size_t start = 0; start < mask.length; start += kWordBits) {
+  const bool interleaves = std::same_as<Left, ViewBytes> && is_distant(all_rows * sizeof(ByteView));
+  const Interleaved blocks(mask.length, sizeof(ByteView));
+  static_assert(Interleaved(kScreenedRows, sizeof(ByteView))[0].count == kWordBits);
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    const size_t start = interleaves ? blocks[i].first : i * kWordBits;
     const size_t size = smaller(kWordBits, mask.length - start);
     // The last rows are screened at the end of a whole block, if there is one.
     const size_t skipped = size == kWordBits ? 0 : Edge(start, size, mask.length).skipped;
     const uint64_t live = read_bits(mask, start, size) << skipped;
     const size_t first = start - skipped;
-    if constexpr (std::same_as<Left, ViewBytes> && kIsRepeated<Right>) {
-      if (live != 0 && is_distant(all_rows * sizeof(ByteView))) {
-        fetch_later<kWordBits * sizeof(ByteView)>(a.views + first);
-      }
-    }
     const Verdicts verdicts =
         live == 0 ? kAllOpen
                   : screen<kEquality>(a.from(first), b.from(first), size + skipped, live);

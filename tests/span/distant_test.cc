@@ -1,10 +1,14 @@
-// Inputs beyond the L2 cache take loops that fetch ahead. Those must agree with the usual ones.
+// Inputs beyond the L2 cache are fetched ahead, or read in another order. That must not show.
+#include <numeric>
 #include <vector>
 
-#include "../../lib/span/fetch.h"
 #include "lanewise/compute/comparison.h"
 #include "lanewise/compute/equality.h"
 #include "lanewise/compute/selection.h"
+#include "lanewise/span/aggregate.h"
+#include "lanewise/span/closure.h"
+#include "lanewise/span/interleave.h"
+#include "lanewise/span/streaming.h"
 #include "support/expect.h"
 #include "support/generate.h"
 
@@ -33,7 +37,7 @@ Array mask_of(Random& random, const std::vector<size_t>& percents) {
   return encode(random, TypeId::kBoolean, rows);
 }
 
-TEST(Fetch, DistantInputsGiveWhatTheirBatchesDo) {
+TEST(DistantInputs, GiveWhatTheirBatchesDo) {
   Random random(1);
   for (const Column& column : {Column{TypeId::kInt8, 1},
                                {TypeId::kFloat16, 2},
@@ -49,6 +53,9 @@ TEST(Fetch, DistantInputsGiveWhatTheirBatchesDo) {
     const Array mask = mask_of(random, {4, 50, 100, 0, 90});
     const Array sparse = mask_of(random, {5});
     const Array all = repeated(batch, times);
+    const Array others =
+        encode(random, column.type, random_rows(random, column.type, kBatchRows, 0));
+    const Array all_others = repeated(others, times);
     const Array all_mask = repeated(mask, times);
     const Array all_sparse = repeated(sparse, times);
     const Scalar one = must(Scalar::at(batch, 0));
@@ -58,6 +65,7 @@ TEST(Fetch, DistantInputsGiveWhatTheirBatchesDo) {
     };
     for_each_target([&] {
       EXPECT_TRUE(agree(gt(all, one), gt(batch, one)));
+      EXPECT_TRUE(agree(lt(all, all_others), lt(batch, others)));
       // Bounds in the wrong order read no values, and one of these has the right order.
       EXPECT_TRUE(agree(between(all, one, other), between(batch, one, other)));
       EXPECT_TRUE(agree(between(all, other, one), between(batch, other, one)));
@@ -68,6 +76,52 @@ TEST(Fetch, DistantInputsGiveWhatTheirBatchesDo) {
       EXPECT_TRUE(agree(filter(repeated(batch, times), all_mask), filter(batch, mask)));
     });
   }
+}
+
+TEST(DistantInputs, PiecesCoverEachUnitOnceAndEndWithTheLast) {
+  for (const size_t width : {1, 24, 1024, 2048}) {
+    for (const size_t length : {0, 1, 3, 4, 43, 171, 4096, 5123}) {
+      const detail::Interleaved pieces(length, width);
+      std::vector<int> visits(length);
+      size_t end = 0;
+      for (size_t i = 0; i < pieces.size(); ++i) {
+        end = pieces[i].first + pieces[i].count;
+        for (size_t unit = pieces[i].first; unit < end; ++unit) ++visits.at(unit);
+      }
+      EXPECT_EQ(visits, std::vector<int>(length, 1)) << length << " of " << width << " bytes";
+      EXPECT_EQ(end, length);
+    }
+  }
+}
+
+TARGET_TEST(DistantInputs, AnExtremeIsFoundInEachStream) {
+  std::vector<int32_t> values(kDistantBytes / sizeof(int32_t) + 77);
+  for (size_t part = 0; part <= 9; ++part) {
+    int32_t& value = values[(values.size() - 1) * part / 9];
+    value = -1;
+    EXPECT_EQ(must(span::min(values)), -1) << "after " << part << " ninths";
+    value = 0;
+  }
+}
+
+TARGET_TEST(DistantInputs, ASumTakesEachRowOnce) {
+  // As far as is quick: some CPUs have caches of a gigabyte.
+  size_t bytes = kDistantBytes;
+  while (!is_scaled_down() && bytes < 64 * kDistantBytes && !detail::exceeds_caches(bytes)) bytes *= 2;
+  for (const size_t size : {kDistantBytes, bytes}) {
+    std::vector<int64_t> values(size / sizeof(int64_t) + 77);
+    std::iota(values.begin(), values.end(), -1000);
+    EXPECT_EQ(must(span::sum(values)), std::reduce(values.begin(), values.end()))
+        << size << " bytes";
+  }
+}
+
+TARGET_TEST(DistantInputs, AClosureChangesEachRowOnce) {
+  std::vector<int32_t> rows(kDistantBytes / sizeof(int32_t) + 77);
+  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<int32_t> values(rows.size(), 1);
+  ASSERT_TRUE(span::map_in_place([](int32_t a, int32_t b) { return a + b - 1; }, values, rows));
+  EXPECT_TRUE(values == rows);
 }
 
 }  // namespace
