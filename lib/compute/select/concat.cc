@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -132,11 +132,20 @@ class Joiner {
   /// Types that are equal may differ in which fields they say can be null. Any that says so is
   /// right.
   void merge_nullability() {
-    std::vector<Field> fields(type().fields().begin(), type().fields().end());
+    const std::span<const Field> first = type().fields();
+    const auto is_nullable = [&](size_t i) {
+      return std::ranges::any_of(
+          arrays_, [&](const Array& array) { return array.type().fields()[i].nullable; });
+    };
+    const auto stays = [&](size_t i) {
+      return first[i].nullable == is_nullable(i) &&
+             first[i].type.fields().data() == parts_.children[i].type().fields().data();
+    };
+    if (std::ranges::all_of(std::views::iota(size_t{0}, first.size()), stays)) return;
+    std::vector<Field> fields(first.begin(), first.end());
     for (size_t i = 0; i < fields.size(); ++i) {
       fields[i].type = parts_.children[i].type();
-      fields[i].nullable = std::ranges::any_of(
-          arrays_, [&](const Array& array) { return array.type().fields()[i].nullable; });
+      fields[i].nullable = is_nullable(i);
     }
     parts_.type = type().with_fields(std::move(fields));
   }
