@@ -60,11 +60,16 @@ Result<Array> write_bytes(const DataType& type, size_t length, Bitmap validity, 
   size_t seen = 0;  // The OR of all totals, in case one wraps.
   offsets[0] = 0;
   for_each_word(length, [&](size_t start, size_t count) {
-    const uint64_t valid = read_mask(validity.bits(), start, count);
-    for (size_t i = 0; i < count; ++i) {
-      total += piece(start + i).text.size() & (0 - ((valid >> i) & 1));
+    const auto add = [&](size_t row, size_t mask) {
+      total += piece(row).text.size() & mask;
       seen |= total;
-      offsets[start + i + 1] = static_cast<Offset>(total);
+      offsets[row + 1] = static_cast<Offset>(total);
+    };
+    uint64_t valid = read_mask(validity.bits(), start, count);
+    if (valid == low_bits(count)) {
+      for (size_t row = start; row < start + count; ++row) add(row, SIZE_MAX);
+    } else {
+      for (size_t row = start; row < start + count; ++row, valid >>= 1) add(row, 0 - (valid & 1));
     }
   });
   LANEWISE_TRY(check_position(type, sizeof(Offset), seen > INT64_MAX ? SIZE_MAX : total));

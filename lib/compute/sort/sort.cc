@@ -73,7 +73,8 @@ Result<UInt32Array> sort_runs(const BorrowedColumn& column, size_t limit, Memory
     write_range<1>(writable(rows).data() + done, start, count);
     done += count;
   }
-  return std::move(rows).slice(0, limit);
+  rows.data(Unchecked()).length = limit;
+  return std::move(rows);
 }
 
 }  // namespace
