@@ -16,13 +16,18 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-void stream_out(const uint8_t* from, size_t bytes, uint8_t* out) {
+// `out` starts a cache line. `memcpy` is a string instruction at these sizes, which on Zen takes up
+// to half as long again.
+template <bool kStreams>
+void copy_to_lines(const uint8_t* from, size_t bytes, uint8_t* out) {
   const Tag<uint64_t> d;
   const size_t step = hn::Lanes(d) * sizeof(uint64_t);
   size_t done = 0;
   HWY_UNROLL(4)
-  for (; done + step <= bytes; done += step) {
-    hn::Stream(load_vector(d, from + done), d, reinterpret_cast<uint64_t*>(out + done));
+  for (; !kIsScalar && done + step <= bytes; done += step) {
+    auto* words = reinterpret_cast<uint64_t*>(out + done);
+    const Vec<uint64_t> v = load_vector(d, from + done);
+    kStreams ? hn::Stream(v, d, words) : store_vector(d, v, words);
   }
   if (done < bytes) std::memcpy(out + done, from + done, bytes - done);
 }
@@ -42,19 +47,23 @@ bool exceeds_caches(size_t bytes) {
 }
 
 void stream_out(const void* from, size_t bytes, void* out) {
-  LANEWISE_DISPATCH(stream_out)(bytes_of(from), bytes, bytes_of(out));
+  LANEWISE_DISPATCH(copy_to_lines<true>)(bytes_of(from), bytes, bytes_of(out));
 }
 
 void copy_bytes(const void* from, size_t bytes, void* out, size_t traffic) {
   if (bytes == 0) return;
   const size_t head = (0 - reinterpret_cast<uintptr_t>(out)) % 64;
-  // Each stream ends in a fence, which a short one would not repay.
+  // A short copy would repay neither the dispatch nor the fence that ends a stream.
   constexpr size_t kLeastBytes = 4096;
-  if (bytes < kLeastBytes || !should_stream(bytes_of(out) + head, traffic)) {
+  if (bytes < kLeastBytes) {
     std::memcpy(out, from, bytes);
     return;
   }
   std::memcpy(out, from, head);
+  if (!should_stream(bytes_of(out) + head, traffic)) {
+    return LANEWISE_DISPATCH(copy_to_lines<false>)(bytes_of(from) + head, bytes - head,
+                                                   bytes_of(out) + head);
+  }
   stream_out(bytes_of(from) + head, bytes - head, bytes_of(out) + head);
   finish_streaming();
 }
