@@ -79,7 +79,8 @@ size_t filter_by_stretches(size_t width, const uint8_t* values, span::BitSpan ma
 
 }  // namespace
 
-size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, size_t capacity) {
+size_t filter(size_t width, const void* values, const span::BitSpan& mask, void* out,
+              size_t capacity) {
   const auto by_stretches = [&] {
     return filter_by_stretches(width, bytes_of(values), mask, bytes_of(out), capacity);
   };

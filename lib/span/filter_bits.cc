@@ -132,7 +132,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan out, bool use_pext) {
+void filter_bits(const span::BitSpan& bits, const span::BitSpan& mask,
+                 const span::MutableBitSpan& out, bool use_pext) {
   (use_pext ? LANEWISE_DISPATCH(filter_bits<true>) : LANEWISE_DISPATCH(filter_bits<false>))(
       bits, mask, out);
 }
@@ -141,7 +142,7 @@ void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan ou
 
 namespace lanewise::span {
 
-Result<size_t> filter_bits(BitSpan bits, BitSpan mask, MutableBitSpan out) {
+Result<size_t> filter_bits(const BitSpan& bits, const BitSpan& mask, const MutableBitSpan& out) {
   const size_t count = true_count(mask);
   if (bits.length != mask.length || count > out.length) {
     return detail::fault(ErrorCode::kLengthMismatch);

@@ -83,7 +83,7 @@ void permute_bits(const span::BitSpan& bits, const uint8_t* indices, span::Mutab
 #endif
 
 // The byte of each bit is fetched like a value, and vectors then test the bits in those bytes.
-void take_bits(span::BitSpan bits, const uint8_t* indices, span::MutableBitSpan out) {
+void take_bits(const span::BitSpan& bits, const uint8_t* indices, const span::MutableBitSpan& out) {
   const Tag<uint32_t> d;
   const uint8_t* bytes = bits.data + bits.offset / 8;
   const auto shift = static_cast<uint32_t>(bits.offset % 8);
@@ -152,7 +152,8 @@ void take(size_t width, const void* values, std::span<const uint32_t> indices, v
   });
 }
 
-void take_bits(span::BitSpan bits, std::span<const uint32_t> indices, span::MutableBitSpan out) {
+void take_bits(const span::BitSpan& bits, std::span<const uint32_t> indices,
+               const span::MutableBitSpan& out) {
   if (!indices.empty()) LANEWISE_DISPATCH(take_bits)(bits, bytes_of(indices.data()), out);
 }
 
@@ -160,7 +161,8 @@ void take_bits(span::BitSpan bits, std::span<const uint32_t> indices, span::Muta
 
 namespace lanewise::span {
 
-Status take_bits(BitSpan bits, std::span<const uint32_t> indices, MutableBitSpan out) {
+Status take_bits(const BitSpan& bits, std::span<const uint32_t> indices,
+                 const MutableBitSpan& out) {
   if (indices.size() != out.length) return detail::fault(ErrorCode::kLengthMismatch);
   const Status in_range = check_indices(indices, bits.length);
   if (in_range) detail::take_bits(bits, indices, out);

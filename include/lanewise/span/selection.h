@@ -13,14 +13,17 @@ namespace lanewise::detail {
 // These take values of any `width` in bytes.
 
 /// Returns how many rows `mask` keeps, or more than `capacity` if they do not fit.
-size_t filter(size_t width, const void* values, span::BitSpan mask, void* out, size_t capacity);
+size_t filter(size_t width, const void* values, const span::BitSpan& mask, void* out,
+              size_t capacity);
 
 /// `out` has exactly as many bits as `mask` has set. Targets without PEXT ignore `use_pext`.
-void filter_bits(span::BitSpan bits, span::BitSpan mask, span::MutableBitSpan out, bool use_pext);
+void filter_bits(const span::BitSpan& bits, const span::BitSpan& mask,
+                 const span::MutableBitSpan& out, bool use_pext);
 
 /// The indices must be in range, also under nulls.
 void take(size_t width, const void* values, std::span<const uint32_t> indices, void* out);
-void take_bits(span::BitSpan bits, std::span<const uint32_t> indices, span::MutableBitSpan out);
+void take_bits(const span::BitSpan& bits, std::span<const uint32_t> indices,
+               const span::MutableBitSpan& out);
 
 void if_else(size_t width, span::BitSpan condition, Input if_true, Input otherwise, void* out);
 
@@ -33,7 +36,7 @@ namespace lanewise::span {
 /// `values` does.
 template <Values In, Values Out>
   requires std::same_as<ElementOf<In>, ElementOf<Out>>
-Result<size_t> filter(const In& values, BitSpan mask, Out&& out) {
+Result<size_t> filter(const In& values, const BitSpan& mask, Out&& out) {
   if (values.size() != mask.length) return detail::fault(ErrorCode::kLengthMismatch);
   const size_t count =
       detail::filter(sizeof(ElementOf<In>), values.data(), mask, out.data(), out.size());
@@ -42,7 +45,7 @@ Result<size_t> filter(const In& values, BitSpan mask, Out&& out) {
 }
 
 /// The same for bits. Those after the kept ones keep their value.
-Result<size_t> filter_bits(BitSpan bits, BitSpan mask, MutableBitSpan out);
+Result<size_t> filter_bits(const BitSpan& bits, const BitSpan& mask, const MutableBitSpan& out);
 
 /// `out[i] = values[indices[i]]`, where `out` does not overlap `values`. Fails with
 /// `kIndexOutOfRange` before it writes anything.
@@ -56,7 +59,7 @@ Status take(const In& values, std::span<const uint32_t> indices, Out&& out) {
 }
 
 /// The same for bits.
-Status take_bits(BitSpan bits, std::span<const uint32_t> indices, MutableBitSpan out);
+Status take_bits(const BitSpan& bits, std::span<const uint32_t> indices, const MutableBitSpan& out);
 
 /// `out[i] = condition[i] ? if_true[i] : otherwise[i]`. Each side is values or one scalar.
 template <Values Out, ValuesOrScalar<ElementOf<Out>> IfTrue,
