@@ -107,7 +107,8 @@ TARGET_TEST(DistantInputs, AnExtremeIsFoundInEachStream) {
 TARGET_TEST(DistantInputs, ASumTakesEachRowOnce) {
   // As far as is quick: some CPUs have caches of a gigabyte.
   size_t bytes = kDistantBytes;
-  while (!is_scaled_down() && bytes < 64 * kDistantBytes && !detail::exceeds_caches(bytes)) bytes *= 2;
+  while (!is_scaled_down() && bytes < 64 * kDistantBytes && !detail::exceeds_caches(bytes))
+    bytes *= 2;
   for (const size_t size : {kDistantBytes, bytes}) {
     std::vector<int64_t> values(size / sizeof(int64_t) + 77);
     std::iota(values.begin(), values.end(), -1000);
