@@ -35,7 +35,7 @@ HWY_INLINE void for_each_whole(D d, const SelectedBlocks& chunk, Step step) {
     });
     values += kBlockRows * kWidth;
   };
-  if (chunk.is_distant) [[unlikely]] {
+  if (chunk.fetches) [[unlikely]] {
     while (values != end) {
       fetch_later<kBlockRows * kWidth>(values);
       block();
@@ -72,7 +72,7 @@ HWY_INLINE void for_each_masked(D d, const SelectedBlocks& chunk, Step step) {
        values += kBlockRows * kWidth, words += sizeof(uint64_t)) {
     const auto word = load<uint64_t>(words);
     if (word == 0) continue;
-    if (chunk.is_distant) fetch_later<kBlockRows * kWidth>(values);
+    if (chunk.fetches) fetch_later<kBlockRows * kWidth>(values);
     for_each_in_word(d, values, word, step);
   }
 }
@@ -224,6 +224,7 @@ template <Number T>
 
 template <class T>
 [[gnu::flatten]] double sum_of_all(const T* values, size_t length) {
+  // Fetching ahead slows so short a loop.
   const SelectedBlocks others{bytes_of(values + kBlockRows), length - kBlockRows, nullptr};
   // Adding the zero last has the same effect: a sum of negative zeros is a positive one.
   return sum_floats<T, const T>(others, values) + 0.0;
@@ -288,9 +289,9 @@ HWY_INLINE hn::TFromD<D> best_of(D d, V first, V second, V third, V fourth) {
 /// `words` is never null: `extreme_of_all` does without them.
 template <Narrow T, bool kGreatest>
 Aggregate<T> extreme_of_chunk(const uint8_t* start, size_t length, const uint8_t* words,
-                              bool is_distant, FloatOrder floats) {
+                              bool fetches, FloatOrder floats) {
   using Limits = std::numeric_limits<ExtremeKey<T>>;
-  const SelectedBlocks chunk{start, length, words, is_distant};
+  const SelectedBlocks chunk{start, length, words, fetches};
   const Ranks<T> ranks(floats);
   const Tag<ExtremeKey<T>> d;
   auto first = splat<ExtremeKey<T>>(kGreatest ? Limits::min() : Limits::max());
@@ -402,7 +403,7 @@ template <Narrow T, bool kGreatest>
   const bool has_rows =
       for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
         const auto found = LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(
-            chunk.values, chunk.length, chunk.words, chunk.is_distant, floats);
+            chunk.values, chunk.length, chunk.words, chunk.fetches, floats);
         const auto key = key_of_value(found.value, ranks);
         best = kGreatest ? std::max(best, key) : std::min(best, key);
       });

@@ -233,7 +233,7 @@ class Compressor {
   /// row fills up each step, so that the inner loop usually turns just once.
   template <size_t kStepRows>
   HWY_INLINE size_t walk_in_steps(size_t index) {
-    // Not the last block, which has no row after it.
+    // Not the last block, which has no row after it. No empty mask is sparse enough to come here.
     for (const size_t end = (mask_.length - 1) / kWordBits; index < end; ++index) {
       uint64_t word = words_[index];
       const size_t most = count_of(word) + kStepRows;

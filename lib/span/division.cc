@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "lanewise/span/arithmetic.h"
 

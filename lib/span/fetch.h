@@ -17,7 +17,7 @@ LANEWISE_INLINE void fetch_after(const void* data, uintptr_t ahead = 2048) {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + ahead));
 }
 
-/// Keeps a distant input coming, for a loop that cannot be `Interleaved` and is about to read
+/// Keeps a distant input coming, for a loop that is about to read
 /// `kBytes` at `data`.
 template <size_t kBytes>
 LANEWISE_INLINE void fetch_later(const void* data) {

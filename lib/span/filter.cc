@@ -92,12 +92,12 @@ size_t filter(size_t width, const void* values, const span::BitSpan& mask, void*
     return by_stretches();
   }
   const auto typed = [&]<class T>() {
-    constexpr size_t kLinesPerKeptRow = 4;  // Beyond this, fetching every line does not pay.
+    constexpr size_t kLinesPerKeptRow = 4;      // Beyond this, fetching every line does not pay.
+    constexpr bool kMayFetch = sizeof(T) < 32;  // Nor does it for the 32 lines of a block of these.
     const size_t bytes = mask.length * sizeof(T);
-    auto* kernel =
-        sizeof(T) < 32 && is_distant(bytes) && capacity > bytes / kLineBytes / kLinesPerKeptRow
-            ? &LANEWISE_DISPATCH(filter_values<T, true>)
-            : &LANEWISE_DISPATCH(filter_values<T, false>);
+    auto* kernel = is_distant(bytes) && capacity > bytes / kLineBytes / kLinesPerKeptRow
+                       ? &LANEWISE_DISPATCH(filter_values<T, kMayFetch>)
+                       : &LANEWISE_DISPATCH(filter_values<T, false>);
     return kernel(bytes_of(values), mask, bytes_of(out), capacity);
   };
   return visit_width(width, typed, by_stretches);

@@ -54,7 +54,7 @@ struct SelectedBlocks {
   /// A bit for each row, or null if every row is selected.
   const uint8_t* words;
   /// Whether they are part of an input that is worth fetching ahead.
-  bool is_distant = false;
+  bool fetches = false;
 
   [[nodiscard]] size_t blocks() const { return length / kBlockRows; }
   /// The rows after the whole blocks, and the selected ones of them if there are any.

@@ -1,6 +1,7 @@
 // What the shared checks of `aggregate_kernels.cc` do not reach.
 #include "lanewise/compute/aggregate.h"
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,15 @@ TARGET_TEST(Aggregate, AnIntegerSumFailsOnlyIfTheTotalDoesNotFit) {
   EXPECT_EQ(must(sum(must(make_array<int64_t>(values)))), INT64_MIN);
   values.push_back(-1);
   EXPECT_TRUE(fails(sum(must(make_array<int64_t>(values))), kOverflow));
+}
+
+TARGET_TEST(Aggregate, NegativeZerosSumToAPositiveOneAtAnyLength) {
+  for (const size_t rows : {1, 63, 64, 65, 200}) {
+    const std::vector<float> floats(rows, -0.0F);
+    const std::vector<double> doubles(rows, -0.0);
+    EXPECT_FALSE(std::signbit(must(span::sum(floats)).value_or(-1))) << rows << " floats";
+    EXPECT_FALSE(std::signbit(must(span::sum(doubles)).value_or(-1))) << rows << " doubles";
+  }
 }
 
 TARGET_TEST(Aggregate, NarrowLanesDoNotOverflowInALongSum) {

@@ -92,6 +92,22 @@ TEST(ByteRows, StringsThatDifferAtEachPosition) {
   }
 }
 
+TEST(ByteRows, EachWayToLeaveALongScalar) {
+  for (const size_t size : {32, 33, 63, 64, 65}) {
+    const std::string scalar(size, 'm');
+    std::vector<std::string> rows{scalar + "m"};
+    for (size_t at = 0; at < size; ++at) {
+      for (const char* rest : {"", "a", "z"}) rows.push_back(std::string(at, 'm') + rest);
+    }
+    rows.push_back(scalar);  // Last, with no room after it.
+    const std::vector<std::string> right(rows.size(), scalar);
+    for (const TypeId layout : {TypeId::kBinary, TypeId::kBinaryView}) {
+      expect_order(rows, must(make_array<std::string_view>(rows, layout)), right,
+                   must(make_array<std::string_view>(right, layout)));
+    }
+  }
+}
+
 /// A sliced dictionary of variants of `base`, whose `count` rows are also put in `rows`.
 template <class Key>
 Array dictionary_of(const std::string& base, size_t count, std::vector<std::string>& rows,

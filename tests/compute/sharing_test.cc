@@ -50,6 +50,19 @@ TEST(SharedChild, AJoinedFieldIsNullableIfAnyWas) {
   EXPECT_FALSE(must(concat({first, first})).type().fields()[0].nullable);
 }
 
+TEST(SharedChild, SoIsAFieldInsideAnother) {
+  const auto nested = [](bool nullable) {
+    const DataType type = DataType::struct_({{"a", TypeId::kInt32, nullable}});
+    const Array inner = must(must(make_struct({{"a", ints({1})}})).with_type(type));
+    return Array(must(make_struct({{"s", inner}})));
+  };
+  for (const bool nullable : {false, true}) {
+    const Array joined = must(concat({nested(false), nested(nullable)}));
+    EXPECT_EQ(joined.type().fields()[0].type.fields()[0].nullable, nullable);
+    EXPECT_EQ(joined.children()[0].type().fields()[0].nullable, nullable);
+  }
+}
+
 /// Refuses to hold more than a few copies of a long text.
 class SmallPool final : public MemoryPool {
   void* allocate(size_t bytes) noexcept override {

@@ -104,16 +104,25 @@ TARGET_TEST(DistantInputs, AnExtremeIsFoundInEachStream) {
   }
 }
 
+template <class T>
+void check_sum(size_t bytes) {
+  std::vector<T> values(bytes / sizeof(T) + 77);
+  int64_t expected = 0;
+  for (size_t row = 0; row < values.size(); ++row) {
+    values[row] = static_cast<T>(static_cast<int64_t>(row % 30'011) - 1000);
+    expected += values[row];
+  }
+  EXPECT_EQ(must(span::sum(values)), expected) << values.size() << " of " << sizeof(T) << " bytes";
+}
+
 TARGET_TEST(DistantInputs, ASumTakesEachRowOnce) {
   // As far as is quick: some CPUs have caches of a gigabyte.
   size_t bytes = kDistantBytes;
   while (!is_scaled_down() && bytes < 64 * kDistantBytes && !detail::exceeds_caches(bytes))
     bytes *= 2;
   for (const size_t size : {kDistantBytes, bytes}) {
-    std::vector<int64_t> values(size / sizeof(int64_t) + 77);
-    std::iota(values.begin(), values.end(), -1000);
-    EXPECT_EQ(must(span::sum(values)), std::reduce(values.begin(), values.end()))
-        << size << " bytes";
+    check_sum<int16_t>(size);
+    check_sum<int64_t>(size);
   }
 }
 

@@ -1,5 +1,6 @@
 // The caller's closure over fixed-width values, at the full width of the active target.
-// These kernels fail only with `kLengthMismatch`, and know no nulls: the closure sees every slot.
+// These kernels fail only with `kLengthMismatch`, and know no nulls: the closure sees every slot,
+// in no set order.
 #pragma once
 
 #include <array>

@@ -54,8 +54,7 @@ HWY_NOINLINE void find_unequal(const Left left, const Right right, std::span<con
 }
 
 /// Writes -1 or 1 to `signs[row]` for those of `rows` that differ from a long scalar in their first
-/// 64 bytes. Returns the others, which are few, at the front of `rows`. A `PaddedString` has that
-/// many.
+/// 64 bytes, and returns the others at the front of `rows`. `right` is from a `PaddedString`.
 template <class Left>
 HWY_NOINLINE std::span<uint32_t> settle_by_leads(const Left left, std::string_view right,
                                                  std::span<uint32_t> rows, int8_t* signs) {
@@ -171,7 +170,7 @@ template <bool kEquality, class Left, class Right>
     } else {
       std::span listed(rows.data(), count);
       if constexpr (kIsRepeated<Right> && !requires { left.items; }) {
-        if (is_long(right)) listed = settle_by_leads(left, right.text, listed, signs.data());
+        if (is_long_scalar(right)) listed = settle_by_leads(left, right.text, listed, signs.data());
       }
       find_order(left, right, listed, signs.data());
     }

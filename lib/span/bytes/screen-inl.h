@@ -37,7 +37,7 @@ inline constexpr bool kIsRepeated = std::same_as<Bytes, RepeatedBytes>;
 
 /// Whether rows that start like this scalar are best compared with it one by one.
 template <class Bytes>
-HWY_INLINE bool is_long(const Bytes& scalar) {
+HWY_INLINE bool is_long_scalar(const Bytes& scalar) {
   return !kIsScalar && scalar.size_of(0) > 32;
 }
 
@@ -110,7 +110,7 @@ HWY_INLINE Verdicts screen_keys(const Left& left, const Right& right) {
   for (size_t row = 0; row < kWordBits; row += kWordBits / 4) {
     differences |= load<uint64_t>(left[row].data()) ^ load<uint64_t>(right[row].data());
   }
-  if (differences == 0 && (!kIsRepeated<Right> || is_long(right))) return kAllOpen;
+  if (differences == 0 && (!kIsRepeated<Right> || is_long_scalar(right))) return kAllOpen;
   const size_t depth =
       differences != 0 ? 0 : smaller(shared_bytes(left, right, room), room - sizeof(uint64_t));
 
