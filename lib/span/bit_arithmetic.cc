@@ -57,9 +57,28 @@ HWY_INLINE Vec<T> shift_by_steps(Vec<T> a, Vec<T> count) {
   return a;
 }
 
+template <class T>
+constexpr bool kShiftsInPairs = sizeof(T) == 2 && HWY_TARGET == HWY_AVX2;
+
+/// Shifts the even lanes and the odd ones as lanes of twice the width, which AVX2 can.
+template <bool kLeft, class T>
+HWY_INLINE Vec<T> shift_in_pairs(Vec<T> a, Vec<T> count) {
+  using Wide = hwy::MakeWide<T>;
+  const Vec<Wide> pairs = as<Wide>(a);
+  const Vec<Wide> even_count = hn::And(as<Wide>(count), splat<Wide>(15));
+  const Vec<Wide> odd_count = hn::And(hn::ShiftRight<16>(as<Wide>(count)), splat<Wide>(15));
+  // No bit of one lane may move into the other.
+  const Vec<Wide> even = kLeft ? hn::Shl(pairs, even_count)
+                               : hn::Shr(hn::ShiftRight<16>(hn::ShiftLeft<16>(pairs)), even_count);
+  const Vec<Wide> odd = kLeft ? hn::Shl(hn::AndNot(splat<Wide>(0xFFFF), pairs), odd_count)
+                              : hn::Shr(pairs, odd_count);
+  return hn::OddEven(as<T>(odd), as<T>(even));
+}
+
 struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
+    if constexpr (kShiftsInPairs<T>) return shift_in_pairs<true, T>(a, count);
     if constexpr (kShiftsBySteps<T>) return shift_by_steps<true, T>(a, count);
     return hn::Shl(a, masked_count<T>(count));
   }
@@ -68,6 +87,7 @@ struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping> {
 struct ShiftRightWrapping : Operation<ShiftRightWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
+    if constexpr (kShiftsInPairs<T>) return shift_in_pairs<false, T>(a, count);
     if constexpr (kShiftsBySteps<T>) return shift_by_steps<false, T>(a, count);
     return hn::Shr(a, masked_count<T>(count));
   }
