@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "lanewise/array/memory_pool.h"
@@ -14,6 +15,9 @@ namespace {
 constexpr size_t kHugePage = size_t{2} << 20;
 
 constexpr size_t round_up(size_t bytes, size_t step) { return (bytes + step - 1) / step * step; }
+
+/// Between the sizes of bins: a quarter of the power of two below them, and 64 at least.
+constexpr size_t step_of(size_t bytes) { return std::bit_floor((bytes - 1) | 256) / 4; }
 
 // By hand, with the byte before the block saying how far it was moved. glibc's `aligned_alloc`
 // cannot reuse a large block that it has just freed, and faults in new memory instead.
@@ -68,7 +72,7 @@ void* BlockCache::allocate(size_t bytes) {
     if (!opened_) open();
   }
   // Given few sizes, `malloc` too returns the block just freed, which is still in the CPU's cache.
-  return allocate_aligned(round_up(bytes, size_t{1} << step_bits(bytes)));
+  return allocate_aligned(round_up(bytes, step_of(bytes)));
 }
 
 void BlockCache::deallocate(void* block, size_t bytes) {

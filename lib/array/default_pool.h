@@ -17,8 +17,14 @@ class BlockCache {
   /// Larger blocks take kernels so long that `malloc` does not show.
   static constexpr size_t kLargestBlock = 224 * 1024;
 
+  /// Of at most `kLargestBlock` bytes. A float's exponent and first two bits are the bin, and cost
+  /// less than `bit_width` does where that is microcode, as on AMD before Zen 4.
   static constexpr size_t bin_of(size_t bytes) {
-    return 4 * static_cast<size_t>(step_bits(bytes) - 6) + ((bytes - 1) >> step_bits(bytes));
+    const auto lead = [](size_t size) {
+      return std::bit_cast<uint32_t>(static_cast<float>(static_cast<int32_t>((size - 1) | 63))) >>
+             21;
+    };
+    return size_t{lead(bytes)} - lead(1);
   }
 
   /// A freed block, or null if the bin is empty.
@@ -57,15 +63,10 @@ class BlockCache {
   };
   static constexpr size_t kBlocksPerBin = 3;
 
-  // Sizes up to 256 step by 64; those above, by a quarter of the power of two below them.
-  static constexpr int step_bits(size_t bytes) {
-    return static_cast<int>(std::bit_width((bytes - 1) | 256)) - 3;
-  }
-
   void open();
   static void free_block(void* block);
 
-  std::array<Bin, 43> bins_{};
+  std::array<Bin, 48> bins_{};
   bool opened_ = false;
 };
 

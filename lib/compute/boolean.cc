@@ -7,6 +7,7 @@
 
 #include "array/rows.h"
 #include "base/errors.h"
+#include "base/small_count.h"
 #include "compute/literal.h"
 #include "compute/reuse.h"
 #include "compute/small_vector.h"
@@ -147,18 +148,18 @@ template <BitOp kOp>
 }
 
 /// Three-valued AND or OR of equally long boolean columns. `validity` is absent if none has one.
-template <BitOp kOp>
-LANEWISE_INLINE void fold_columns(std::span<const Operand> inputs, const span::MutableBitSpan& out,
+template <BitOp kOp, size_t kCount>
+LANEWISE_INLINE void fold_columns(std::span<const Operand, kCount> inputs,
+                                  const span::MutableBitSpan& out,
                                   const span::MutableBitSpan& validity) {
   if (validity.data == nullptr) {
-    SmallVector<span::BitSpan> views(inputs.size());
-    for (const Operand& input : inputs) views.push_back(bits_of(*input.array()));
+    const SmallVector<span::BitSpan> views(
+        inputs, [](const Operand& input) { return bits_of(*input.array()); });
     (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out) : span::any_of(views.span(), out));
   } else {
-    SmallVector<span::NullableBits> views(inputs.size());
-    for (const Operand& input : inputs) {
-      views.push_back({bits_of(*input.array()), input.array()->validity().bits()});
-    }
+    const SmallVector<span::NullableBits> views(inputs, [](const Operand& input) {
+      return span::NullableBits{bits_of(*input.array()), input.array()->validity().bits()};
+    });
     (void)(kOp == BitOp::kAnd ? span::all_of(views.span(), out, validity)
                               : span::any_of(views.span(), out, validity));
   }
@@ -182,11 +183,12 @@ template <BitOp kOp>
   return result;
 }
 
-template <BitOp kOp>
-[[gnu::flatten]] Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
-  if (inputs.empty()) return fail(ErrorCode::kInvalid, "all_of and any_of need at least one input");
+template <BitOp kOp, size_t kCount>
+[[gnu::flatten, gnu::noinline]] Result<BooleanArray> kleene_of_some(
+    std::span<const Operand, kCount> inputs, MemoryPool* pool) {
   bool is_moved = false;
   bool nullable = false;
+#pragma GCC unroll 4
   for (const Operand& input : inputs) {
     if (!is_boolean_column(input)) [[unlikely]] {
       return kleene_with_scalars<kOp>(inputs, pool);
@@ -206,10 +208,15 @@ template <BitOp kOp>
   });
 }
 
+template <BitOp kOp>
+Result<BooleanArray> kleene(std::span<const Operand> inputs, MemoryPool* pool) {
+  if (inputs.empty()) return fail(ErrorCode::kInvalid, "all_of and any_of need at least one input");
+  return with_small_count(inputs, [pool](auto some) { return kleene_of_some<kOp>(some, pool); });
+}
+
 template <BitOp kOp, class Column>
 Result<BooleanArray> kleene_of_arrays(std::span<const Column> inputs, MemoryPool* pool) {
-  SmallVector<Operand> operands(inputs.size());
-  for (const Column& input : inputs) operands.push_back(input);
+  const SmallVector<Operand> operands(inputs, [](const Column& input) { return Operand(input); });
   return kleene<kOp>(operands.span(), pool);
 }
 

@@ -21,6 +21,14 @@ class SmallVector {
       : capacity_(capacity),
         data_(capacity <= kInline ? reinterpret_cast<T*>(inline_.data())
                                   : std::allocator<T>().allocate(capacity)) {}
+  /// `project(item)` of each item.
+  template <class Items, class Project>
+  LANEWISE_INLINE SmallVector(const Items& items, Project project) : SmallVector(items.size()) {
+    T* next = data_;
+#pragma GCC unroll 4
+    for (const auto& item : items) std::construct_at(next++, project(item));
+    size_ = items.size();
+  }
   SmallVector(const SmallVector&) = delete;
   SmallVector& operator=(const SmallVector&) = delete;
   LANEWISE_INLINE ~SmallVector() {

@@ -22,6 +22,10 @@ HWY_INLINE size_t vector_bytes() { return hn::Lanes(WordTag()) * sizeof(uint64_t
 
 /// Joins the words at some address with those one byte on, as `WordReader` explains.
 HWY_INLINE Words shift_words(Words low, Words high, size_t shift) {
+  if constexpr (HWY_TARGET == HWY_AVX2) {
+    // GCC would move a scalar count into a vector again at every step.
+    return hn::Or(hn::Shr(low, splat<uint64_t>(shift)), hn::Shl(high, splat<uint64_t>(8 - shift)));
+  }
   return hn::Or(hn::ShiftRightSame(low, static_cast<int>(shift)),
                 hn::ShiftLeftSame(high, static_cast<int>(8 - shift)));
 }

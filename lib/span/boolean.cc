@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/small_count.h"
 #include "span/bit_folds.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -25,18 +26,14 @@ struct KeepFirst {
 };
 struct And : KeepFirst {
   static HWY_INLINE Words next(Words a, Words b) { return hn::And(a, b); }
-  // In three-valued logic a null is the identity, and the other value settles the answer.
-  static HWY_INLINE Words identity_if_null(Words v, Words valid) {
-    return hn::Or(v, hn::Not(valid));
-  }
-  static HWY_INLINE Words settled(Words answer) { return hn::Not(answer); }
-  static HWY_INLINE Words identity() { return splat<uint64_t>(-1); }
+  // In three-valued logic, the rows of an input that settle the answer, and the answer from them.
+  static HWY_INLINE Words settling(Words v, Words valid) { return hn::AndNot(v, valid); }
+  static HWY_INLINE Words answer(Words settled) { return hn::Not(settled); }
 };
 struct Or : KeepFirst {
   static HWY_INLINE Words next(Words a, Words b) { return hn::Or(a, b); }
-  static HWY_INLINE Words identity_if_null(Words v, Words valid) { return hn::And(v, valid); }
-  static HWY_INLINE Words settled(Words answer) { return answer; }
-  static HWY_INLINE Words identity() { return splat<uint64_t>(0); }
+  static HWY_INLINE Words settling(Words v, Words valid) { return hn::And(v, valid); }
+  static HWY_INLINE Words answer(Words settled) { return settled; }
 };
 struct Xor : KeepFirst {
   static HWY_INLINE Words next(Words a, Words b) { return hn::Xor(a, b); }
@@ -75,29 +72,29 @@ struct Step<Op, std::index_sequence<kIndex...>> {
 
   template <class Walk, class Inputs>
   static HWY_INLINE void kleene(Walk step, const Inputs& inputs, const NullableOutput& out,
-                                WordsAt<kIndex>... answer, WordsAt<kIndex>... all_valid,
-                                WordsAt<kIndex>... value) {
+                                WordsAt<kIndex>... settled, WordsAt<kIndex>... all_valid,
+                                WordsAt<kIndex>... valid) {
     const size_t count = inputs.size();
     HWY_UNROLL(2)
     for (size_t i = 0; i < count; ++i) {
-      step.read(inputs[i].values.subspan(out.first, out.values.length),
-                [&](auto... v) LANEWISE_LAMBDA { ((value = v), ...); });
+      ((valid = splat<uint64_t>(-1)), ...);
       if (inputs[i].validity.data != nullptr) {
         step.read(inputs[i].validity.subspan(out.first, out.values.length),
-                  [&](auto... valid) LANEWISE_LAMBDA {
-                    ((value = Op::identity_if_null(value, valid)), ...);
-                    ((all_valid = hn::And(all_valid, valid)), ...);
-                  });
+                  [&](auto... v) LANEWISE_LAMBDA { ((valid = v), ...); });
       }
-      ((answer = Op::next(answer, value)), ...);
+      ((all_valid = hn::And(all_valid, valid)), ...);
+      step.read(inputs[i].values.subspan(out.first, out.values.length),
+                [&](auto... v) LANEWISE_LAMBDA {
+                  ((settled = hn::Or(settled, Op::settling(v, valid))), ...);
+                });
     }
-    step.write(out.values, answer...);
-    step.write(out.validity, hn::Or(all_valid, Op::settled(answer))...);
+    step.write(out.values, Op::answer(settled)...);
+    step.write(out.validity, hn::Or(all_valid, settled)...);
   }
   template <class Walk, class Inputs>
   static HWY_INLINE void fold(Walk step, const Inputs& inputs, const NullableOutput& out) {
-    kleene(step, inputs, out, ((void)kIndex, Op::identity())..., ((void)kIndex, And::identity())...,
-           ((void)kIndex, Op::identity())...);
+    kleene(step, inputs, out, ((void)kIndex, splat<uint64_t>(0))...,
+           ((void)kIndex, splat<uint64_t>(-1))..., ((void)kIndex, splat<uint64_t>(0))...);
   }
 };
 
@@ -175,22 +172,6 @@ span::Status fold(std::span<const span::BitSpan, kCount> inputs, const span::Mut
   return {};
 }
 
-// With a count that the compiler knows, the loop over the inputs unrolls.
-template <BitOp kOp>
-span::Status fold_any_number(std::span<const span::BitSpan> inputs,
-                             const span::MutableBitSpan& out) {
-  switch (inputs.size()) {
-    case 2:
-      return fold<kOp>(inputs.first<2>(), out);
-    case 3:
-      return fold<kOp>(inputs.first<3>(), out);
-    case 4:
-      return fold<kOp>(inputs.first<4>(), out);
-    default:
-      return fold<kOp>(inputs, out);
-  }
-}
-
 // Outputs that reach a byte boundary at different rows cannot be written by one walk. Passing the
 // validity through the L1 cache keeps it one pass, and keeps in-place calls right.
 template <BitOp kOp>
@@ -262,11 +243,13 @@ void fill_bits(MutableBitSpan out, bool value) {
 }
 
 Status all_of(std::span<const BitSpan> inputs, const MutableBitSpan& out) {
-  return detail::fold_any_number<BitOp::kAnd>(inputs, out);
+  return detail::with_small_count(inputs,
+                                  [&](auto some) { return detail::fold<BitOp::kAnd>(some, out); });
 }
 
 Status any_of(std::span<const BitSpan> inputs, const MutableBitSpan& out) {
-  return detail::fold_any_number<BitOp::kOr>(inputs, out);
+  return detail::with_small_count(inputs,
+                                  [&](auto some) { return detail::fold<BitOp::kOr>(some, out); });
 }
 
 Status all_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,
