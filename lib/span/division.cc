@@ -1,5 +1,6 @@
 // Quotients and remainders. No lane ever reaches a divide instruction that could trap.
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -48,6 +49,26 @@ HWY_INLINE Vec<T> divide_small(Vec<T> a, Vec<T> b) {
   }
 }
 
+/// `a / b` for 32 bits, as doubles; MIN / -1 wraps. A lane goes in and comes out as the low bits of
+/// a mantissa, which is quicker than the conversions of SSE4 and AVX2.
+template <Integer T>
+HWY_INLINE Vec<T> divide_as_mantissas(Vec<T> a, Vec<T> b) {
+  const Tag<T> d;
+  constexpr T kLeast = std::numeric_limits<T>::min();
+  constexpr double kBase = 0x1.8p52;
+  const Vec<T> upper = splat<T>(std::bit_cast<uint64_t>(kBase) >> 32);
+  const auto divide = [](Vec<T> x, Vec<T> y) LANEWISE_LAMBDA {
+    const Vec<double> bias = splat<double>(kBase - kLeast);
+    const Vec<double> q = hn::Div(hn::Sub(as<double>(x), bias), hn::Sub(as<double>(y), bias));
+    return as<T>(hn::Add(hn::Trunc(q), splat<double>(kBase)));
+  };
+  a = hn::Xor(a, splat<T>(kLeast));
+  b = hn::Xor(b, splat<T>(kLeast));
+  const Vec<T> low = divide(InterleaveLower(d, a, upper), InterleaveLower(d, b, upper));
+  const Vec<T> high = divide(InterleaveUpper(d, a, upper), InterleaveUpper(d, b, upper));
+  return hn::Per4LaneBlockShuffle<3, 1, 2, 0>(InterleaveEven(d, low, high));
+}
+
 /// Truncates. MIN / -1 wraps to MIN, and a zero divisor gives 0, which tells the two errors apart.
 template <Integer T>
 HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
@@ -61,6 +82,9 @@ HWY_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
       return hn::IfThenElse(hn::Lt(b, two), hn::IfThenZeroElse(is_zero<T>(b), a),
                             divide_wide<T>(a, hn::Max(b, two)));
     }
+  } else if constexpr (sizeof(T) == 4 && kIsSseOrAvx2) {
+    const Vec<T> safe = hn::Or(b, hn::VecFromMask(Tag<T>(), is_zero<T>(b)));
+    return hn::IfThenZeroElse(is_zero<T>(b), divide_as_mantissas<T>(a, safe));
   } else {
     const Vec<T> safe = hn::IfThenElse(has_no_quotient<T>(a, b), splat<T>(1), b);
     if constexpr (kIsScalar) {
