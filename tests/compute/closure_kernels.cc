@@ -90,6 +90,9 @@ constexpr auto kNet = [](double price, double discount, double tax) {
 constexpr auto kIsLess = [](int64_t x, int8_t y) { return x < y; };
 constexpr auto kSwapWords = [](Int128 x) { return Int128({x.words[1], x.words[0]}); };
 constexpr auto kHalve = [](int32_t x) { return x % 2 == 0 ? std::optional(x / 2) : std::nullopt; };
+constexpr auto kIsOddUnlessNegative = [](int32_t x) {
+  return x >= 0 ? std::optional(x % 2 != 0) : std::nullopt;
+};
 // These fail about once in 256 rows.
 constexpr auto kTryShift = [](int32_t x) -> Result<int32_t> {
   if ((x & 255) == 77) return fail(ErrorCode::kInvalid, "unlucky");
@@ -175,6 +178,10 @@ const Registered kClosures(
          }},
         {"unary_opt", columns({kInt32}), applied<int32_t>(kHalve, kInt32),
          [](ArrayCall& call) { return unary_opt(copy<int32_t>(call, 0), kHalve, call.pool); }},
+        {"unary_opt_to_bits", columns({kInt32}), applied<int32_t>(kIsOddUnlessNegative, kBoolean),
+         [](ArrayCall& call) {
+           return unary_opt(copy<int32_t>(call, 0), kIsOddUnlessNegative, call.pool);
+         }},
         {"try_unary", columns({kDate32}), kShifted,
          [](ArrayCall& call) { return try_unary(copy<int32_t>(call, 0), kTryShift, call.pool); }},
         {"try_unary_to_bits", columns({kInt32}), applied<int32_t>(kTryIsOdd, kBoolean),

@@ -13,18 +13,17 @@
 #include <utility>
 
 #include "lanewise/compute/closure.h"
+#include "lanewise/span/map_optional.h"
+#include "lanewise/span/valid_rows.h"
 
 namespace lanewise {
 
 namespace detail {
 
-inline constexpr size_t kPartRows = 2048;
-
 /// Calls `step(row)` on the valid rows of `out` until it returns false. With `kZeroNulls` it zeroes
-/// the other slots, so that new memory is never left undefined. `after_part(start, size)` follows
-/// each `kPartRows` rows.
-template <bool kZeroNulls, class Out, class Step, class AfterPart>
-void for_each_valid_row(Out& out, Step step, AfterPart after_part) {
+/// the other slots, so that new memory is never left undefined.
+template <bool kZeroNulls, class Out, class Step>
+void for_each_valid_row(Out& out, Step step) {
   using Value = typename Out::Value;
   constexpr size_t kBits = std::same_as<Value, bool> ? 1 : 8 * sizeof(Value);
 
@@ -34,24 +33,19 @@ void for_each_valid_row(Out& out, Step step, AfterPart after_part) {
   run_on_active_target([=]() LANEWISE_LOOP {
     for (size_t start = 0; start < length; start += kPartRows) {
       const size_t size = smaller(kPartRows, length - start);
-      // Listed first, since a loop over each word's bits would end in a misprediction.
-      std::array<uint32_t, kPartRows> rows;
-      const size_t count = validity.data != nullptr
-                               ? *span::bits_to_indices(validity.subspan(start, size), rows)
-                               : size;
-      if (count == size) {
+      const ValidRows rows(validity, start, size);
+      if (rows.size() == size) {
         LANEWISE_UNROLL
-        for (size_t row = start; row < start + count; ++row) {
+        for (size_t row = start; row < start + size; ++row) {
           if (!step(row)) return;
         }
       } else {
         if (kZeroNulls) std::memset(values + start * kBits / 8, 0, span::bytes_for(size * kBits));
         LANEWISE_UNROLL
-        for (size_t i = 0; i < count; ++i) {
-          if (!step(start + rows[i])) return;
+        for (const uint32_t row : rows.list()) {
+          if (!step(start + row)) return;
         }
       }
-      after_part(start, size);
     }
   });
 }
@@ -68,19 +62,17 @@ inline auto writer_for(BooleanArray& out) {
 template <bool kIsNew, class Out, class Closure, class... In>
 Status try_rows(Out& out, const Closure& closure, const In*... inputs) {
   Status status;
-  for_each_valid_row<kIsNew>(
-      out,
-      [=, &status, f = hold(closure), write = writer_for(out)](size_t row) {
-        auto result = f(inputs[row]...);
-        if (!result) [[unlikely]] {
-          result.error().row = row;
-          status = tl::unexpected<Error>(std::move(result.error()));
-          return false;
-        }
-        write(row, *result);
-        return true;
-      },
-      [](size_t /*start*/, size_t /*size*/) {});
+  for_each_valid_row<kIsNew>(out,
+                             [=, &status, f = hold(closure), write = writer_for(out)](size_t row) {
+                               auto result = f(inputs[row]...);
+                               if (!result) [[unlikely]] {
+                                 result.error().row = row;
+                                 status = tl::unexpected<Error>(std::move(result.error()));
+                                 return false;
+                               }
+                               write(row, *result);
+                               return true;
+                             });
   return status;
 }
 
@@ -103,6 +95,31 @@ MutResult<PrimitiveArray<T>> try_map_mut(const Closure& closure, MemoryPool* poo
     return try_rows<false>(out, closure, out.values().data(), others.values().data()...);
   };
   return in_place(target, pool, work, others...);
+}
+
+/// Gives `out` its values and `validity` its bits. Those go through bytes, as in `map_to_bits`.
+template <class Closure, class T, class Out>
+void map_optional_parts(const Closure& closure, const PrimitiveArray<T>& array, Out& out,
+                        span::MutableBitSpan validity) {
+  for (size_t start = 0; start < array.length(); start += kPartRows) {
+    const size_t size = smaller(kPartRows, array.length() - start);
+    const ValidRows rows(array.validity().bits(), start, size);
+    const auto map_to_bytes = [&](auto* values) {
+      std::array<uint8_t, kPartRows> flags;
+      const T* inputs = array.values().data() + start;
+      rows.size() == size
+          ? map_optional(closure, size, inputs, values, flags.data())
+          : map_optional_rows(closure, size, rows.list(), inputs, values, flags.data());
+      (void)span::bytes_to_bits({flags.data(), size}, validity.subspan(start, size));
+    };
+    if constexpr (std::same_as<Out, BooleanArray>) {
+      std::array<uint8_t, kPartRows> bytes;
+      map_to_bytes(bytes.data());
+      (void)span::bytes_to_bits({bytes.data(), size}, writable(out.bits()).subspan(start, size));
+    } else {
+      map_to_bytes(writable(out.values().data()) + start);
+    }
+  }
 }
 
 }  // namespace detail
@@ -162,21 +179,7 @@ auto unary_opt(const PrimitiveArray<T>& array, const Closure& closure, MemoryPoo
   const auto work = [&](ArrayOf<Out>& out) -> Status {
     Result<Bitmap> validity = detail::allocate_bitmap(array.length(), pool);
     if (!validity) return tl::unexpected(std::move(validity.error()));
-    // As bytes, since each store of a bit would wait for the last.
-    std::array<uint8_t, detail::kPartRows> flags;
-    std::memset(flags.data(), 0, detail::smaller(flags.size(), array.length()));
-    const auto step = [values = array.values().data(), has_value = flags.data(),
-                       f = detail::hold(closure), write = detail::writer_for(out)](size_t row) {
-      auto result = f(values[row]);  // Not const, or GCC keeps it in memory.
-      write(row, result.value_or(Out{}));
-      has_value[row % detail::kPartRows] = result.has_value();
-      return true;
-    };
-    detail::for_each_valid_row<true>(out, step, [&](size_t start, size_t size) {
-      (void)span::bytes_to_bits({flags.data(), size},
-                                validity->mutable_bits().subspan(start, size));
-      std::memset(flags.data(), 0, size);
-    });
+    detail::map_optional_parts(closure, array, out, validity->mutable_bits());
     out.data(detail::Unchecked()).validity = std::move(*validity);
     return {};
   };
