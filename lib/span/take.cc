@@ -1,5 +1,7 @@
 #include <array>
+#include <bit>
 #include <cstring>
+#include <type_traits>
 
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/selection.h"
@@ -17,6 +19,17 @@ namespace {
 
 // Plain loads: gather instructions are slower on AMD, and on Intel since its Downfall microcode.
 // Two indices come in one load, which leaves more load ports for the values.
+
+/// The four bytes at `kScale` times each of four indices.
+template <size_t kScale, class D>
+HWY_INLINE hn::Vec<D> load_four(D d, const uint8_t* values, const uint8_t* indices) {
+  const auto low = load<uint64_t>(indices);
+  const auto high = load<uint64_t>(indices, 1);
+  const auto at = [values](uint64_t index) { return load<uint32_t>(values + kScale * index); };
+  return Dup128VecFromValues(d, at(low & UINT32_MAX), at(low >> 32), at(high & UINT32_MAX),
+                             at(high >> 32));
+}
+
 template <class T>
 void take_values(const uint8_t* values, const uint8_t* indices, size_t count, uint8_t* out) {
   size_t pair = 0;
@@ -25,13 +38,7 @@ void take_values(const uint8_t* values, const uint8_t* indices, size_t count, ui
     const hn::CappedTag<T, 4> d;
     HWY_UNROLL(2)
     for (; pair + 2 <= count / 2; pair += 2) {
-      const auto low = load<uint64_t>(indices, pair);
-      const auto high = load<uint64_t>(indices, pair + 1);
-      store_vector(
-          d,
-          Dup128VecFromValues(d, load<T>(values, low & UINT32_MAX), load<T>(values, low >> 32),
-                              load<T>(values, high & UINT32_MAX), load<T>(values, high >> 32)),
-          out, 2 * pair);
+      store_vector(d, load_four<4>(d, values, indices + pair * sizeof(uint64_t)), out, 2 * pair);
     }
   }
   HWY_UNROLL(4)
@@ -45,91 +52,112 @@ void take_values(const uint8_t* values, const uint8_t* indices, size_t count, ui
   if (count % 2 != 0) store(out, count - 1, load<T>(values, load<uint32_t>(indices, count - 1)));
 }
 
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+/// Writes `word_at(start)` for each 64 rows of `out`, which has at least as many.
+template <class WordAt>
+HWY_INLINE void write_words(span::MutableBitSpan out, WordAt word_at) {
+  for (size_t start = 0; start < out.length; start += kWordBits) {
+    const size_t count = smaller(kWordBits, out.length - start);
+    write_bits(out, start, count, word_at(start + count - kWordBits) >> (kWordBits - count));
+  }
+}
 
-/// As many bits as a batch has: sixteen AVX-512 vectors.
-constexpr size_t kMostBitsToPermute = 8192;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+
+/// The narrowest lanes that a permute moves across a whole vector.
+using TableLane = std::conditional_t<kHasMaskRegisters, uint16_t, uint32_t>;
+constexpr size_t kVectorBits = 8 * kMaxVectorBytes;
 
 // A small bitmap is a table of a few vectors, in which permutes look up a vector of indices at
 // once.
 template <size_t kVectors>
 void permute_bits(const span::BitSpan& bits, const uint8_t* indices, span::MutableBitSpan out) {
-  const Tag<uint16_t> d;
-  const Tag<int32_t> wide;
-  alignas(64) std::array<uint16_t, kVectors * hn::MaxLanes(d)> table{};
+  constexpr unsigned kLaneBits = 8 * sizeof(TableLane);
+  const Tag<TableLane> d;
+  alignas(64) std::array<TableLane, kVectors * hn::MaxLanes(d)> table{};
   if (bits.length <= kWordBits) {
     store_vector(Tag<uint64_t>(), splat<uint64_t>(read_bits(bits, 0, bits.length)), table.data());
   } else {
     (void)span::copy_bits(bits, {bytes_of(table.data()), 0, bits.length});
   }
-  const auto word_at = [&](size_t start) LANEWISE_LAMBDA {
-    return word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
-      const Vec<uint16_t> index = hn::ConcatEven(
-          d, as<uint16_t>(load_vector(wide, indices, start + lane + hn::Lanes(wide))),
-          as<uint16_t>(load_vector(wide, indices, start + lane)));
-      const Vec<uint16_t> word = pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<4>(index));
-      return hn::TestBit(hn::Shr(word, hn::And(index, splat<uint16_t>(15))), splat<uint16_t>(1));
-    });
+  const auto indices_at = [&](size_t row) LANEWISE_LAMBDA {
+    return as<TableLane>(load_vector(Tag<uint32_t>(), indices, row));
   };
-  size_t start = 0;
-  for (; start + kWordBits <= out.length; start += kWordBits) {
-    write_bits(out, start, kWordBits, word_at(start));
-  }
-  if (const size_t rest = out.length - start; rest > 0) {
-    write_bits(out, start, rest, word_at(out.length - kWordBits) >> (kWordBits - rest));
-  }
+  write_words(out, [&](size_t start) LANEWISE_LAMBDA {
+    return word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
+      Vec<TableLane> index = indices_at(start + lane);
+      if constexpr (kLaneBits == 16)
+        index = hn::ConcatEven(d, indices_at(start + lane + hn::Lanes(d) / 2), index);
+      const Vec<TableLane> word =
+          pick_lanes<kVectors>(d, table.data(), hn::ShiftRight<std::countr_zero(kLaneBits)>(index));
+      return hn::TestBit(hn::Shr(word, hn::And(index, splat<TableLane>(kLaneBits - 1))),
+                         splat<TableLane>(1));
+    });
+  });
 }
 
 #endif
 
-// The byte of each bit is fetched like a value, and vectors then test the bits in those bytes.
-void take_bits(const span::BitSpan& bits, const uint8_t* indices, const span::MutableBitSpan& out) {
+/// The four bytes at each of a vector of byte `offsets`.
+template <class D>
+HWY_INLINE hn::Vec<D> gather_lanes(D d, const uint8_t* bytes, const uint32_t* offsets) {
+  if constexpr (kIsScalar || HWY_HAVE_SCALABLE) {
+    std::array<uint32_t, hn::MaxLanes(d)> lanes;
+    for (size_t i = 0; i < hn::Lanes(d); ++i) lanes[i] = load<uint32_t>(bytes + offsets[i]);
+    return hn::LoadU(d, lanes.data());
+  } else if constexpr (hn::MaxLanes(d) == 4) {
+    return load_four<1>(d, bytes, bytes_of(offsets));
+  } else {
+    const hn::Half<D> half;
+    const auto low = gather_lanes(half, bytes, offsets);
+    return Combine(d, gather_lanes(half, bytes, offsets + hn::MaxLanes(half)), low);
+  }
+}
+
+// Each lane loads four bytes that have its bit, and vectors then test the bits in those.
+HWY_NOINLINE void gather_bits(const span::BitSpan& bits, const uint8_t* indices,
+                              span::MutableBitSpan out) {
   const Tag<uint32_t> d;
   const uint8_t* bytes = bits.data + bits.offset / 8;
-  const auto shift = static_cast<uint32_t>(bits.offset % 8);
-  constexpr size_t kStagedRows = 4 * kWordBits;
-  size_t start = 0;
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  if (bits.length <= kMostBitsToPermute / 8 && out.length >= kWordBits) {
-    return permute_bits<2>(bits, indices, out);
-  }
-  if (bits.length <= kMostBitsToPermute && out.length >= kStagedRows) {
-    return permute_bits<16>(bits, indices, out);
-  }
-#endif
+  const Vec<uint32_t> shift = splat<uint32_t>(bits.offset % 8);
+  const Vec<uint32_t> last =
+      splat<uint32_t>(smaller(span::bytes_for(bits.offset % 8 + bits.length) - 4, UINT32_MAX));
+  write_words(out, [&](size_t start) LANEWISE_LAMBDA {
+    alignas(64) std::array<uint32_t, kWordBits> offsets;
+    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+      store_vector(d, hn::Min(hn::ShiftRight<3>(load_vector(d, indices, start + lane)), last),
+                   offsets.data(), lane);
+    });
+    const uint32_t* stored =
+        opaque(offsets.data());  // Or GCC takes them out of the vectors one by one.
+    return word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
+      const Vec<uint32_t> position = hn::Sub(hn::Add(load_vector(d, indices, start + lane), shift),
+                                             hn::ShiftLeft<3>(hn::Load(d, stored + lane)));
+      return hn::TestBit(hn::Shr(gather_lanes(d, bytes, stored + lane), position),
+                         splat<uint32_t>(1));
+    });
+  });
+}
 
-  for (size_t count;
-       (count = smaller(kStagedRows, (out.length - start) / kWordBits * kWordBits)) > 0;
-       start += count) {
-    // In two parts, since adding the shift to an index could wrap.
-    const auto low_part = [&](size_t i) LANEWISE_LAMBDA {
-      return hn::Add(hn::And(load_vector(d, indices, start + i), splat<uint32_t>(7)),
-                     splat<uint32_t>(shift));
-    };
-    alignas(64) std::array<uint32_t, kStagedRows> places;
-    alignas(64) std::array<uint8_t, kStagedRows> fetched;
-    for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-      store_vector(d,
-                   hn::Add(hn::ShiftRight<3>(load_vector(d, indices, start + i)),
-                           hn::ShiftRight<3>(low_part(i))),
-                   places.data(), i);
+void take_bits(const span::BitSpan& bits, const uint8_t* indices, const span::MutableBitSpan& out) {
+  if (out.length >= kWordBits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    if (bits.length <= 2 * kVectorBits) return permute_bits<2>(bits, indices, out);
+#endif
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // As many bits as a batch has, if enough are wanted to pay for copying them.
+    if (bits.length <= 16 * kVectorBits && out.length >= 4 * kWordBits) {
+      return permute_bits<16>(bits, indices, out);
     }
-    take_values<uint8_t>(bytes, bytes_of(places.data()), count, fetched.data());
-    for (size_t first = 0; first < count; first += kWordBits) {
-      write_bits(out, start + first, kWordBits, word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
-                   const auto byte = hn::PromoteTo(
-                       d, hn::LoadU(hn::Rebind<uint8_t, Tag<uint32_t>>(), &fetched[first + lane]));
-                   return hn::TestBit(
-                       hn::Shr(byte, hn::And(low_part(first + lane), splat<uint32_t>(7))),
-                       splat<uint32_t>(1));
-                 }));
+#endif
+    if (bits.length >= 32) return gather_bits(bits, indices, out);
+  }
+  for_each_word(out.length, [&](size_t start, size_t count) {
+    uint64_t word = 0;
+    for (size_t i = start + count; i-- > start;) {
+      word = 2 * word + static_cast<uint64_t>(bits[load<uint32_t>(indices, i)]);
     }
-  }
-  uint64_t last = 0;
-  for (size_t i = out.length; i-- > start;) {
-    last = 2 * last + static_cast<uint64_t>(bits[load<uint32_t>(indices, i)]);
-  }
-  write_bits(out, start, out.length - start, last);
+    write_bits(out, start, count, word);
+  });
 }
 
 }  // namespace
