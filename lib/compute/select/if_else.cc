@@ -74,6 +74,26 @@ struct Choice {
     return out;
   }
 
+  /// Over the values of `donor`, if there is one and they are of fixed width.
+  [[nodiscard]] Result<Array> choose(Array* donor = nullptr) const {
+    switch (type().layout()) {
+      case Layout::kBoolean:
+      case Layout::kPrimitive:
+      case Layout::kFixedBytes:
+        return blend_flat(donor);
+      case Layout::kBytes:
+        return blend_bytes<int32_t>();
+      case Layout::kLargeBytes:
+        return blend_bytes<int64_t>();
+      case Layout::kByteViews:
+        return blend_views();
+      case Layout::kStruct:
+        return blend_fields();
+      default:
+        return interleave();
+    }
+  }
+
   [[nodiscard]] Result<Array> blend_flat(Array* donor) const {
     LANEWISE_LET(fresh_array,
                  donor != nullptr ? Array() : allocate_flat(type(), length(), false, pool));
@@ -121,6 +141,19 @@ struct Choice {
             fresh<ByteView>(views));
     return assemble(
         {type(), length(), 0, std::move(valid), view_buffers(std::move(views), sharing)});
+  }
+
+  [[nodiscard]] Result<Array> blend_fields() const {
+    LANEWISE_LET(valid, validity());
+    ArrayParts parts{type(), length(), 0, std::move(valid)};
+    for (size_t i = 0; i < yes->children().size(); ++i) {
+      const Array chosen = column_of(*yes.array, i);
+      const Array other = column_of(*no.array, i);
+      const Choice field{condition, {&chosen, yes.is_scalar}, {&other, no.is_scalar}, pool};
+      LANEWISE_LET(child, field.choose());
+      parts.children.push_back(std::move(child));
+    }
+    return assemble(std::move(parts));
   }
 
   /// Lists, which are quicker to join whole than to filter: picks each row from the two sides
@@ -221,18 +254,8 @@ Result<Array> if_else(const Array& condition, const Operand& if_true, const Oper
     if (!side.is_scalar) LANEWISE_TRY(check_mask_length(bits.length(), side->length()));
   }
 
-  Result<Array> result;
-  if (layout == Layout::kBoolean || layout == Layout::kPrimitive || layout == Layout::kFixedBytes) {
-    result =
-        choice.blend_flat(donor_of(if_true) != nullptr ? donor_of(if_true) : donor_of(otherwise));
-  } else if (layout == Layout::kBytes || layout == Layout::kLargeBytes) {
-    result =
-        layout == Layout::kBytes ? choice.blend_bytes<int32_t>() : choice.blend_bytes<int64_t>();
-  } else if (layout == Layout::kByteViews) {
-    result = choice.blend_views();
-  } else {
-    result = choice.interleave();
-  }
+  Result<Array> result =
+      choice.choose(donor_of(if_true) != nullptr ? donor_of(if_true) : donor_of(otherwise));
   if (result) {
     consume(if_true);
     consume(otherwise);
