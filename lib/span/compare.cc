@@ -71,6 +71,21 @@ HWY_INLINE Mask<T> are_equal_or_nans(Vec<T> a, Vec<T> b) {
 #endif
 }
 
+/// For each of a vector of pairs of values, a lane that is zero if their `kWords` words are equal.
+template <size_t kWords>
+HWY_INLINE Vec<int64_t> differences(const uint8_t* left, const uint8_t* right) {
+  const Tag<int64_t> d;
+  if constexpr (kWords == 1) {
+    return pinned(hn::Xor(load_operand(d, left), load_operand(d, right)));
+  } else {
+    const size_t half = hn::Lanes(d) * kWords / 2 * sizeof(int64_t);
+    Vec<int64_t> even = differences<kWords / 2>(left, right);
+    Vec<int64_t> odd = differences<kWords / 2>(left + half, right + half);
+    split(even, odd, even, odd);
+    return hn::Or(even, odd);
+  }
+}
+
 template <FixedWidth T, FloatOrder kFloats, bool kLess>
 void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink) {
   // A scalar of a narrow type never comes here, which spares masking the offsets.
@@ -91,6 +106,10 @@ void compare_pairs(const std::array<BlockInput, 2>& blocks, const WordSink& sink
     for (size_t line = 0; sizeof(T) > 16 && line < hn::Lanes(d) * sizeof(T); line += kLineBytes) {
       fetch_after(left.at(row * sizeof(T) + line));
       fetch_after(right.at(row * sizeof(T) + line));
+    }
+    if constexpr (sizeof(T) > 8 && !kLess) {
+      return hn::Eq(differences<sizeof(T) / 8>(left.at(row * sizeof(T)), right.at(row * sizeof(T))),
+                    hn::Zero(d));
     }
     return with_order_keys<T, kFloats>(left.at(row * sizeof(T)), [&](auto... a) LANEWISE_LAMBDA {
       return with_order_keys<T, kFloats>(right.at(row * sizeof(T)), [&](auto... b) LANEWISE_LAMBDA {

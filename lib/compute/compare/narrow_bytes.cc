@@ -2,10 +2,10 @@
 #include <concepts>
 
 #include "array/rows.h"
-
 #include "compute/compare/narrow.h"
 #include "compute/order/bytes_order.h"
 #include "compute/order/plain_lists.h"
+#include "span/by_width.h"
 #include "span/bytes/compare.h"
 
 namespace lanewise::detail {
@@ -26,6 +26,17 @@ template <class Left, class Right>
   });
 }
 
+/// The type of numbers that are equal just where the rows of both sides are, if there is one.
+ValueType numbers_like(const DataType& left, const DataType& right) {
+  if (left.layout() != Layout::kFixedBytes || right.layout() != Layout::kFixedBytes ||
+      left.fixed_size() != right.fixed_size()) {
+    return ValueType::kNone;
+  }
+  return visit_width(
+      left.fixed_size(), []<class T>() { return kValueTypeOf<T>; },
+      [] { return ValueType::kNone; });
+}
+
 }  // namespace
 
 void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, CompareOp op,
@@ -40,6 +51,11 @@ void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, Com
 
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {
   const Array& right = *comparison.right.array;
+  if (const ValueType type = numbers_like(comparison.left->type(), right.type());
+      type != ValueType::kNone && is_equality(comparison.op)) {
+    return compare(type, comparison.left.input(width_of(type)), comparison.op,
+                   comparison.right.input(width_of(type)), {}, {mask, true});
+  }
   visit_bytes(*comparison.left.array, [&]<class Left>(const Left& left) {
     if (comparison.right.is_scalar)
       return narrow_bytes(mask, left, comparison.op, bytes_at(right, 0));

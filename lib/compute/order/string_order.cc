@@ -1,6 +1,7 @@
 // The leaves of a comparator for rows of bytes: strings, binaries, and what can be read like them.
 
 #include <concepts>
+#include <memory>
 
 #include "compute/order/bytes_order.h"
 #include "compute/order/flat_order.h"
@@ -21,6 +22,8 @@ struct FetchStrings {
   Bytes left;
   Bytes right;
   bool is_needed;
+  /// Whether the strings share so much that their ends are read too.
+  bool reads_ends;
 
   bool operator()(const uint32_t* left_rows, const uint32_t* right_rows, size_t count,
                   int8_t* /*out*/) const {
@@ -31,6 +34,9 @@ struct FetchStrings {
       } else {
         __builtin_prefetch(left[left_rows[i]].data());
         __builtin_prefetch(right[right_rows[i]].data());
+        if (!reads_ends) continue;
+        __builtin_prefetch(std::to_address(left[left_rows[i]].end()));
+        __builtin_prefetch(std::to_address(right[right_rows[i]].end()));
       }
     }
     return false;
@@ -108,8 +114,10 @@ OrderPointer make_string_order(const Leaf& leaf) {
         return sign_of_difference(locate(a, i).text.compare(locate(b, j).text), 0);
       };
       if constexpr (std::same_as<Left, Right>) {
-        const FetchStrings<Left> many{a, b, leaf.left.length() + leaf.right.length() > kCachedRows};
-        if (!heads_differ(leaf, a, b)) return order_by<false>(leaf, whole, Settled(), many);
+        const bool heads_tie = !heads_differ(leaf, a, b);
+        const FetchStrings<Left> many{a, b, leaf.left.length() + leaf.right.length() > kCachedRows,
+                                      heads_tie};
+        if (heads_tie) return order_by<false>(leaf, whole, Settled(), many);
         const auto heads = [a, b](size_t i, size_t j) { return compare_heads(a, i, b, j); };
         return order_by<true>(leaf, heads, whole, many);
       } else {
