@@ -122,7 +122,7 @@ const Reference kImplied = each_valid_row(
     [](const Row& row) { return Value::of_bool(!row[0].is_true() || row[1].is_true()); });
 
 const Registered kClosures(
-    "Closure", 0xDF19'AAE6'B67B'5475,
+    "Closure", 0x9812'5D5B'1AB0'401F,
     {
         {"unary", columns({kUInt8}), kScrambled,
          [](ArrayCall& call) { return unary(copy<uint8_t>(call, 0), kScramble, call.pool); },
