@@ -39,8 +39,8 @@ HWY_INLINE void pick_rows(Source source, size_t start, uint64_t word, uint8_t* o
 /// `source.from(row)` is the source from that row on. `source.one(row)` is a value of `T`, and
 /// `source.copy_block(row, out)` copies 64 of them. If `T` fits a lane, `source.vector(row)` is a
 /// `CompressTag<T>` of them, and `source.pick<vectors>(row, positions)` has those at the positions
-/// after `row`. Wider values are at `source.data`. `source.approach(row)` comes before each block,
-/// except in a sparse mask.
+/// after `row`. Values that are not 32 bits wide are at `source.data`. `source.approach(row)` comes
+/// before each block, except in a sparse mask.
 template <class T, class Source>
 class Compressor {
  public:
@@ -55,6 +55,7 @@ class Compressor {
     for (; start + kWordBits <= mask_.length; start += kWordBits) {
       const uint64_t word = words_[start / kWordBits];
       source_.approach(start);
+      if (close_gaps(start, word)) continue;
       if (!write_vectors(start, word) && !copy(start, word)) return capacity_ + 1;
     }
     const uint64_t last = start < mask_.length ? read_bits(mask_, start, mask_.length - start) : 0;
@@ -66,6 +67,8 @@ class Compressor {
   static constexpr size_t kSparse = kHasMaskRegisters ? 48 : 32;
   /// Kept rows for each dropped one, from which a full word is no surprise.
   static constexpr size_t kRowsPerRareGap = 256;
+  /// The same, from which few enough words drop three.
+  static constexpr size_t kRowsPerFewGaps = 40;
   /// Up to this many 16-byte rows of a word are quicker to walk than to compress.
   static constexpr size_t kWideRowsToWalk = kHasMaskRegisters ? 24 : 48;
 
@@ -82,6 +85,9 @@ class Compressor {
 #else
     return lowest_of(word | uint64_t{1} << (kWordBits - 1));
 #endif
+  }
+  [[nodiscard]] HWY_INLINE bool drops_at_most_one_in(size_t rows) const {
+    return capacity_ + mask_.length / rows >= mask_.length;
   }
   [[nodiscard]] HWY_INLINE bool has_room(size_t rows) const { return kept_ + rows <= capacity_; }
   [[nodiscard]] HWY_INLINE uint8_t* next(size_t skipped = 0) const {
@@ -115,6 +121,37 @@ class Compressor {
     if constexpr (kHasMaskRegisters) return false;
     gaps_ = gaps_ << 8 | (kWordBits - count);
     return (gaps_ & stretch_mask_) == 0;
+  }
+
+  /// Writes a block that drops two rows at most, in a mask where most do. Each lane takes the row
+  /// in its place or one of the next two, which needs fewer vectors than a table's eight lanes do.
+  HWY_INLINE bool close_gaps([[maybe_unused]] size_t start, [[maybe_unused]] uint64_t word) {
+    if constexpr (sizeof(T) <= 2 && kCompressesByTable) {
+      if (!has_few_gaps_ || count_of(~word) > 2 || !has_room(kWordBits) ||
+          start + kWordBits + 2 > mask_.length) {
+        return false;
+      }
+      using Lane = SignedLike<T>;
+      const Tag<Lane> d;
+      const uint8_t* block = source_.from(start).data;
+      const uint64_t gaps = ~word;
+      const Vec<Lane> first = splat<Lane>(std::countr_zero(gaps));
+      const Vec<Lane> second = splat<Lane>(std::countr_zero(gaps & (gaps - 1)));
+      for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+        const auto row = [&](size_t ahead)
+                             LANEWISE_LAMBDA { return load_operand(d, block, lane + ahead); };
+        const auto is_before = [&](size_t ahead, Vec<Lane> gap) LANEWISE_LAMBDA {
+          return hn::Lt(hn::Iota(d, lane + ahead), gap);
+        };
+        store_vector(d,
+                     hn::IfThenElse(is_before(0, first), row(0),
+                                    hn::IfThenElse(is_before(1, second), row(1), row(2))),
+                     next(), lane);
+      });
+      kept_ += count_of(word);
+      return true;
+    }
+    return false;
   }
 
   /// Writes the rows of `word` as whole vectors, if that is worth it and they fit.
@@ -188,7 +225,10 @@ class Compressor {
       } else if (kCanPick<T>) {
         return first * kWordBits;
       } else {
-        for (size_t i = words; i-- > first;) found = 2 * found + uint64_t{words_[i] != 0};
+        size_t i = 0;
+        for (; first + i + hn::Lanes(d) <= words; i += hn::Lanes(d))
+          found |= bits_of(d, may_have_bit(i)) << i;
+        found |= low_bits(words - first - i) << i;
       }
       for (; found != 0; found &= found - 1) {
         const size_t start = (first + lowest_of(found)) * kWordBits;
@@ -259,10 +299,11 @@ class Compressor {
   uint8_t* out_;
   size_t capacity_;
   size_t kept_ = 0;
+  bool has_few_gaps_ =
+      drops_at_most_one_in(kRowsPerFewGaps) && !drops_at_most_one_in(kRowsPerRareGap);
   /// A byte for how many rows each of the last words dropped, and those bytes that make a stretch.
   uint64_t gaps_ = 0;
-  uint64_t stretch_mask_ =
-      capacity_ + mask_.length / kRowsPerRareGap >= mask_.length ? 0xFF : UINT64_MAX;
+  uint64_t stretch_mask_ = drops_at_most_one_in(kRowsPerRareGap) ? 0xFF : UINT64_MAX;
 };
 
 template <class T, class Source>

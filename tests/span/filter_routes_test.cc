@@ -71,5 +71,32 @@ TARGET_TEST(FilterRoutes, ALeadingClusterOfEachDensityStaysWholeInPlace) {
   }
 }
 
+template <class T>
+void check_two_gaps(size_t first, size_t second) {
+  constexpr size_t kRows = 258;
+  std::vector<T> values(kRows);
+  std::iota(values.begin(), values.end(), T{1});
+  std::vector<T> expected;
+  Bitmap mask = must(Bitmap::filled(kRows, true));
+  for (size_t row = 0; row < kRows; ++row) {
+    // In the first block, where the output overlaps the input, and in the last whole one.
+    const bool is_dropped = row % 192 == first || row % 192 == second;
+    mask.mutable_bits().set(row, !is_dropped);
+    if (!is_dropped) expected.push_back(values[row]);
+  }
+  const std::span in_place = std::span(values).first(expected.size());
+  must(span::filter(values, mask.bits(), in_place));
+  ASSERT_TRUE(std::ranges::equal(in_place, expected)) << "without " << first << " and " << second;
+}
+
+TARGET_TEST(FilterRoutes, NarrowValuesCloseOneOrTwoGapsAnywhereInABlock) {
+  for (size_t first = 0; first < 64; ++first) {
+    for (size_t second = first; second < 64; ++second) {
+      check_two_gaps<uint8_t>(first, second);
+      check_two_gaps<uint16_t>(first, second);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lanewise::test
