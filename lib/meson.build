@@ -29,6 +29,8 @@ private_args = [
   '-DHWY_AVX3_ENABLE_AVX512BF16=0',
   # Merging the copies of small structs into 16-byte loads stalls on the stores just before them.
   '-fno-tree-slp-vectorize',
+  # Position-independent code could otherwise inline none of a file's own exported functions.
+  '-fno-semantic-interposition',
   '-fno-exceptions',
   # With --gc-sections a program then keeps only the kernels that it calls.
   '-ffunction-sections',

@@ -78,7 +78,7 @@ class Sorter {
   /// With fewer rows than this for each that is wanted, sorting all beats selecting first.
   static constexpr size_t kRowsPerWanted = 4;
   /// So few rows are quicker to compare than to make keys for.
-  static constexpr size_t kFewRows = 3;
+  static constexpr size_t kFewRows = 4;
   /// Input that keeps splitting off a few rows at a time is left to comparisons, which bounds both
   /// the stack and the time.
   static constexpr size_t kDeepest = 32;
