@@ -145,7 +145,7 @@ HWY_INLINE double sum_lanes(D d, hn::Vec<D> v) {
 
 /// The same for the first `kCount` sums.
 template <size_t kCount>
-HWY_INLINE double sum_halves(std::array<double, kBlockRows>& sums) {
+HWY_INLINE double sum_halves(PartialSums& sums) {
   if constexpr (kCount == 1) {
     return sums[0];
   } else if constexpr (!HWY_HAVE_SCALABLE && kCount == hn::MaxLanes(Tag<double>())) {
@@ -169,23 +169,18 @@ HWY_INLINE Vec<double> as_doubles(V v) {
   }
 }
 
-// Row i is added to partial sum i % 64, whatever the vector's width, and the halves of those are
-// then added until one is left. They start as the 64 `Start`s at `start`, or as zeros for `void`.
-// With `kCarries` they are written back there for the next chunk.
-template <class T, class Start, bool kCarries = false>
-double sum_floats(const SelectedBlocks& chunk, [[maybe_unused]] Start* start) {
+template <class T>
+HWY_INLINE void copy_as_doubles(const T* block, PartialSums& sums) {
+  const Tag<double> d;
+  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
+    hn::StoreU(as_doubles(load_operand(hn::Rebind<T, Tag<double>>(), block, lane)), d, &sums[lane]);
+  });
+}
+
+template <class T>
+HWY_INLINE void add_floats(const SelectedBlocks& chunk, PartialSums& sums) {
   const Tag<double> d;
   const hn::Rebind<T, Tag<double>> narrow;
-  alignas(64) std::array<double, kBlockRows> sums;  // Local, to live in registers.
-  for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-    if constexpr (std::is_void_v<Start>) {
-      hn::StoreU(hn::Zero(d), d, &sums[lane]);
-    } else {
-      hn::StoreU(as_doubles(load_operand(hn::Rebind<std::remove_const_t<Start>, Tag<double>>(),
-                                         start, lane)),
-                 d, &sums[lane]);
-    }
-  });
   const auto add = [&](auto v, size_t lane, auto keep) LANEWISE_LAMBDA {
     const Vec<double> sum = hn::LoadU(d, &sums[lane]);
     const Vec<double> next = keep(hn::Add(sum, as_doubles(v)), sum);
@@ -203,11 +198,15 @@ double sum_floats(const SelectedBlocks& chunk, [[maybe_unused]] Start* start) {
                        add(load_first(narrow, values + lane * sizeof(T), rest - lane), lane, keep);
                      });
   }
-  if constexpr (kCarries) {
-    for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-      hn::StoreU(hn::LoadU(d, &sums[lane]), d, &start[lane]);
-    });
-  }
+}
+
+/// Adds to the sums of the chunks before, and returns the total so far.
+template <class T>
+double continue_sum(const SelectedBlocks& chunk, PartialSums& carried) {
+  alignas(64) PartialSums sums;
+  copy_as_doubles(carried.data(), sums);
+  add_floats<T>(chunk, sums);
+  copy_as_doubles(sums.data(), carried);
   return sum_halves<kBlockRows>(sums);
 }
 
@@ -218,16 +217,23 @@ template <Number T>
   if constexpr (Integer<T>) {
     return as_sum<T>(sum_integers<T>({first, length, words}), true);
   } else {
-    return {sum_floats<T, void>({first, length, words}, nullptr), true};
+    alignas(64) PartialSums sums;
+    for_each_vector(Tag<double>(), [&](size_t lane) LANEWISE_LAMBDA {
+      hn::StoreU(splat<double>(0), Tag<double>(), &sums[lane]);
+    });
+    add_floats<T>({first, length, words}, sums);
+    return {sum_halves<kBlockRows>(sums), true};
   }
 }
 
 template <class T>
 [[gnu::flatten]] double sum_of_all(const T* values, size_t length) {
+  alignas(64) PartialSums sums;
+  copy_as_doubles(values, sums);
   // Fetching ahead slows so short a loop.
-  const SelectedBlocks others{bytes_of(values + kBlockRows), length - kBlockRows, nullptr};
+  add_floats<T>({bytes_of(values + kBlockRows), length - kBlockRows, nullptr}, sums);
   // Adding the zero last has the same effect: a sum of negative zeros is a positive one.
-  return sum_floats<T, const T>(others, values) + 0.0;
+  return sum_halves<kBlockRows>(sums) + 0.0;
 }
 
 template <bool kGreatest, class V>
@@ -286,12 +292,10 @@ HWY_INLINE hn::TFromD<D> best_of(D d, V first, V second, V third, V fourth) {
                                                 better<kGreatest>(pinned(third), pinned(fourth))));
 }
 
-/// `words` is never null: `extreme_of_all` does without them.
+/// The chunk has words: `extreme_of_all` does without them.
 template <Narrow T, bool kGreatest>
-Aggregate<T> extreme_of_chunk(const uint8_t* start, size_t length, const uint8_t* words,
-                              bool fetches, FloatOrder floats) {
+Aggregate<T> extreme_of_chunk(const SelectedBlocks& chunk, FloatOrder floats) {
   using Limits = std::numeric_limits<ExtremeKey<T>>;
-  const SelectedBlocks chunk{start, length, words, fetches};
   const Ranks<T> ranks(floats);
   const Tag<ExtremeKey<T>> d;
   auto first = splat<ExtremeKey<T>>(kGreatest ? Limits::min() : Limits::max());
@@ -342,8 +346,7 @@ T extreme_of_all(const T* values, size_t length, FloatOrder floats) {
   };
   if (const size_t turns = (length - 1) / (4 * lanes); is_distant(length * sizeof(T)))
       [[unlikely]] {
-    const Interleaved pieces(turns, 4 * lanes * sizeof(T));
-    for (size_t i = 0; i < pieces.size(); ++i) take(pieces[i].first, pieces[i].count);
+    for (const auto [start, count] : Interleaved(turns, 4 * lanes * sizeof(T))) take(start, count);
   } else {
     take(0, turns);
   }
@@ -362,11 +365,9 @@ namespace {
 template <Integer T>
 __int128_t sum_interleaved(const T* values, size_t length) {
   __int128_t total = 0;
-  const Interleaved pieces(length / kBlockRows, kBlockRows * sizeof(T));
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    const size_t start = pieces[i].first * kBlockRows;
-    const size_t rows = i + 1 < pieces.size() ? pieces[i].count * kBlockRows : length - start;
-    total += LANEWISE_DISPATCH(sum_integers<T>)({bytes_of(values + start), rows, nullptr});
+  // A short last piece reads the block that ends with it, which earlier pieces make whole.
+  for (const auto [first, count] : Interleaved(length, sizeof(T))) {
+    total += LANEWISE_DISPATCH(sum_integers<T>)({bytes_of(values + first), count, nullptr});
   }
   return total;
 }
@@ -384,11 +385,11 @@ template <Number T>
         [&](const SelectedBlocks& chunk) { total += LANEWISE_DISPATCH(sum_integers<T>)(chunk); });
     return as_sum<T>(total, has_rows);
   } else {
-    alignas(64) std::array<double, kBlockRows> sums{};
+    alignas(64) PartialSums sums{};
     double total = 0;
     const bool has_rows =
         for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-          total = LANEWISE_DISPATCH(sum_floats<T, double, true>)(chunk, sums.data());
+          total = LANEWISE_DISPATCH(continue_sum<T>)(chunk, sums);
         });
     return {total, has_rows};
   }
@@ -402,8 +403,7 @@ template <Narrow T, bool kGreatest>
   auto best = kGreatest ? Limits::min() : Limits::max();
   const bool has_rows =
       for_each_selected_chunk(values, length, selection, [&](const SelectedBlocks& chunk) {
-        const auto found = LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(
-            chunk.values, chunk.length, chunk.words, chunk.fetches, floats);
+        const auto found = LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(chunk, floats);
         const auto key = key_of_value(found.value, ranks);
         best = kGreatest ? std::max(best, key) : std::min(best, key);
       });
@@ -456,8 +456,8 @@ Aggregate<T> extreme_of(const T* values, size_t length, const Selection* selecti
     if (!is_one_chunk(length, selection)) {
       return extreme_of_chunks<T, kGreatest>(values, length, selection, floats);
     }
-    return LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(bytes_of(values), length,
-                                                             chunk_words(selection), false, floats);
+    return LANEWISE_DISPATCH(extreme_of_chunk<T, kGreatest>)(
+        {bytes_of(values), length, chunk_words(selection)}, floats);
   } else {
     return extreme_of_wide<T, kGreatest>(values, length, selection);
   }

@@ -45,9 +45,6 @@ HWY_INLINE Vec<T> masked_count(Vec<T> count) {
   return hn::And(count, splat<T>(8 * sizeof(T) - 1));
 }
 
-template <class T>
-constexpr bool kShiftsBySteps = sizeof(T) <= 2 && kIsSseOrAvx2;
-
 /// Shifts by `kStep`, by half of that and so on, each lane where its count has that bit.
 template <bool kLeft, class T, int kStep = 4 * sizeof(T)>
 HWY_INLINE Vec<T> shift_by_steps(Vec<T> a, Vec<T> count) {
@@ -56,9 +53,6 @@ HWY_INLINE Vec<T> shift_by_steps(Vec<T> a, Vec<T> count) {
   if constexpr (kStep > 1) return shift_by_steps<kLeft, T, kStep / 2>(a, count);
   return a;
 }
-
-template <class T>
-constexpr bool kShiftsInPairs = sizeof(T) == 2 && HWY_TARGET == HWY_AVX2;
 
 /// Shifts the even lanes and the odd ones as lanes of twice the width, which AVX2 can.
 template <bool kLeft, class T>
@@ -75,21 +69,29 @@ HWY_INLINE Vec<T> shift_in_pairs(Vec<T> a, Vec<T> count) {
   return hn::OddEven(as<T>(odd), as<T>(even));
 }
 
+/// By the count modulo the width.
+template <bool kLeft, class T>
+HWY_INLINE Vec<T> shift(Vec<T> a, Vec<T> count) {
+  if constexpr (sizeof(T) == 2 && HWY_TARGET == HWY_AVX2) {
+    return shift_in_pairs<kLeft, T>(a, count);
+  } else if constexpr (sizeof(T) <= 2 && kIsSseOrAvx2) {
+    return shift_by_steps<kLeft, T>(a, count);
+  } else {
+    return kLeft ? hn::Shl(a, masked_count<T>(count)) : hn::Shr(a, masked_count<T>(count));
+  }
+}
+
 struct ShiftLeftWrapping : SignlessOperation<ShiftLeftWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
-    if constexpr (kShiftsInPairs<T>) return shift_in_pairs<true, T>(a, count);
-    if constexpr (kShiftsBySteps<T>) return shift_by_steps<true, T>(a, count);
-    return hn::Shl(a, masked_count<T>(count));
+    return shift<true, T>(a, count);
   }
 };
 
 struct ShiftRightWrapping : Operation<ShiftRightWrapping> {
   template <class T>
   static HWY_INLINE Vec<T> apply(Vec<T> a, Vec<T> count) {
-    if constexpr (kShiftsInPairs<T>) return shift_in_pairs<false, T>(a, count);
-    if constexpr (kShiftsBySteps<T>) return shift_by_steps<false, T>(a, count);
-    return hn::Shr(a, masked_count<T>(count));
+    return shift<false, T>(a, count);
   }
 };
 

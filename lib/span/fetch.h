@@ -17,8 +17,7 @@ LANEWISE_INLINE void fetch_after(const void* data, uintptr_t ahead = 2048) {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + ahead));
 }
 
-/// Keeps a distant input coming, for a loop that is about to read
-/// `kBytes` at `data`.
+/// Keeps a distant input coming, for a loop that is about to read `kBytes` at `data`.
 template <size_t kBytes>
 LANEWISE_INLINE void fetch_later(const void* data) {
   constexpr size_t kAhead = 8192;

@@ -24,9 +24,7 @@ struct WordSink {
 template <class Kernel, std::same_as<BlockInput>... Inputs>
 [[gnu::noinline]] void run_interleaved(Kernel kernel, const WordSink all, size_t block_bytes,
                                        Inputs... inputs) {
-  const Interleaved pieces(all.blocks, block_bytes);
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    const auto [first, count] = pieces[i];
+  for (const auto [first, count] : Interleaved(all.blocks, block_bytes)) {
     kernel(std::array{BlockInput{inputs.at(first * block_bytes), inputs.offset_mask}...},
            WordSink{all.words + first * sizeof(uint64_t), count, all.flip, all.narrows});
   }

@@ -19,6 +19,10 @@ namespace lanewise::detail {
 /// Few enough rows that 32-bit lanes can sum their 16-bit halves.
 inline constexpr size_t kChunkRows = 8192;
 
+/// Of floats. Row i is added to sum i % 64, whatever the vector's width, and the halves of those
+/// are then added until one is left. In a local variable they can live in registers.
+using PartialSums = std::array<double, kBlockRows>;
+
 /// Integers are their own keys; floats have their ranks.
 template <Narrow T>
 using ExtremeKey = std::conditional_t<Integer<T>, T, SignedLike<T>>;

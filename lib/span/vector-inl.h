@@ -84,7 +84,7 @@ HWY_INLINE V pinned(V v) {
   return v;
 }
 
-/// `pointer`, which the compiler can no longer relate to any other.
+/// `pointer`, which the compiler cannot relate to any other.
 template <class T>
 HWY_INLINE T* opaque(T* pointer) {
   asm volatile("" : "+r"(pointer));

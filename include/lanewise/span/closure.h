@@ -66,9 +66,7 @@ void map_values_in_place(const Closure& closure, size_t length, T* values, const
   if (!is_distant(length * sizeof(T))) [[likely]] {
     return map_cached_in_place(closure, length, values, others...);
   }
-  const Interleaved pieces(length, sizeof(T));
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    const auto [first, count] = pieces[i];
+  for (const auto [first, count] : Interleaved(length, sizeof(T))) {
     map_cached_in_place(closure, count, values + first, (others + first)...);
   }
 }

@@ -20,11 +20,22 @@ class Interleaved {
     size_t count;
   };
 
+  struct Iterator {
+    const Interleaved& pieces;
+    size_t index;
+
+    LANEWISE_INLINE constexpr Piece operator*() const { return pieces[index]; }
+    constexpr void operator++() { ++index; }
+    constexpr bool operator!=(const Iterator& other) const { return index != other.index; }
+  };
+
   constexpr Interleaved(size_t length, size_t width)
       : length_(length),
         piece_((kPieceBytes + width - 1) / width),
         size_((length + piece_ - 1) / piece_) {}
 
+  [[nodiscard]] constexpr Iterator begin() const { return {*this, 0}; }
+  [[nodiscard]] constexpr Iterator end() const { return {*this, size_}; }
   [[nodiscard]] constexpr size_t size() const { return size_; }
   LANEWISE_INLINE constexpr Piece operator[](size_t index) const {
     const size_t each = size_ / kStreams;
