@@ -117,7 +117,10 @@ HWY_NOINLINE PartlySorted sort_by_radix(uint64_t* items, uint64_t* spare, size_t
   float previous_chance = 0;
   for (auto ties = static_cast<float>(count);
        ties > kFewTies && bits < key_bits && used < digits.size();) {
-    const int width = std::min(digit_width(count), key_bits - bits);
+    // Two equal digits have smaller tables than a full one and the rest.
+    const int left = key_bits - bits;
+    const int most = digit_width(count);
+    const int width = left > 2 * most ? most : (left > most ? (left + 1) / 2 : left);
     Digit& digit = digits[used];
     digit.shift = 64 - bits - width;
     digit.size = size_t{1} << width;
