@@ -31,7 +31,7 @@ HWY_INLINE void test_live_blocks(D d, const WordSink sink, Test test) {
 template <class D, class Test>
 HWY_INLINE void test_rows(D d, const WordSink sink, Test test) {
   // A loop of its own is worth its size only where a block is a few instructions.
-  if (hn::MaxLanes(d) < 16 || sink.narrows) return test_live_blocks(d, sink, test);
+  if (hn::MaxLanes(d) < 8 || sink.narrows) return test_live_blocks(d, sink, test);
   HWY_UNROLL(4)
   for (size_t block = 0; block < sink.blocks; ++block) {
     store(sink.words, block, sink.flip ^ test_block(d, block, test));
