@@ -119,8 +119,7 @@ OrderPointer order_by(const Leaf& leaf, Values values, Rest rest, Many many) {
   if (!leaf.left.has_validity() && !leaf.right.has_validity()) return order_of(directed);
   // By which rows are valid: the weight of the values, and what the nulls add.
   const std::array<int8_t, 4> weights{0, 0, 0, signs.of_values(1)};
-  const std::array<int8_t, 4> of_nulls{0, signs.of_nulls(true, false), signs.of_nulls(false, true),
-                                       0};
+  const std::array of_nulls = signs.by_validity();
   const auto with_nulls = [&](auto left, auto right) {
     const auto validity = [=](size_t i, size_t j) { return left.bit(i) + 2 * right.bit(j); };
     const auto around_nulls = [&](auto rule) {

@@ -167,9 +167,26 @@ class StructOrder final : public NestedOrder {
  private:
   void compare_columns(const uint32_t* left, const uint32_t* right, size_t count,
                        int8_t* out) const override {
+    if (fields_.empty()) return NestedOrder::compare_columns(left, right, count, out);
+    // The first field sees the pairs under nulls too, which costs less than listing the others.
+    fields_[0]->compare_many(left, right, count, out);
+    PerPair<uint8_t> tied;
+    size_t ties = 0;
+    // Copies, which the stores cannot be feared to change.
+    const ValidBits left_valid = left_valid_;
+    const ValidBits right_valid = right_valid_;
+    const std::array of_nulls = signs_.by_validity();
+    for (size_t i = 0; i < count; ++i) {
+      const size_t valid = left_valid.bit(left[i]) + 2 * right_valid.bit(right[i]);
+      const int both = valid == 3 ? 1 : 0;
+      const int8_t answer = out[i];
+      out[i] = static_cast<int8_t>(answer * both + of_nulls[valid]);
+      tied[ties] = static_cast<uint8_t>(i);
+      ties += static_cast<size_t>(both & int{answer == 0});
+    }
     Undecided pairs;
-    set_nulls_apart(left, right, count, out, pairs, [](Pair pair) { return pair; });
-    for (size_t i = 0; i < fields_.size() && pairs.count > 0; ++i) {
+    pairs.fill(ties, [&](size_t i) { return Pair{true, left[tied[i]], right[tied[i]], tied[i]}; });
+    for (size_t i = 1; i < fields_.size() && pairs.count > 0; ++i) {
       pairs.decide(*fields_[i], out, 0, [](size_t /*place*/) { return true; });
     }
   }

@@ -1,6 +1,7 @@
 // The tree of `RowOrder`s behind a comparator.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,6 +25,10 @@ struct Signs {
   /// The answer unless both rows are valid; then 0.
   [[nodiscard]] int8_t of_nulls(bool left_valid, bool right_valid) const {
     return static_cast<int8_t>((int{right_valid} - int{left_valid}) * null);
+  }
+  /// The same for each `left_valid + 2 * right_valid`.
+  [[nodiscard]] std::array<int8_t, 4> by_validity() const {
+    return {0, of_nulls(true, false), of_nulls(false, true), 0};
   }
   /// The answer for two values that have `sign` in ascending order.
   [[nodiscard]] int8_t of_values(int sign) const { return static_cast<int8_t>(sign * direction); }
