@@ -79,13 +79,15 @@ Result<Lineup> line_up(const Trial& trial) {
   Lineup lineup{{}, traffic.total()};
   for (const Implementation& impl : trial.impls) {
     if (!impl.prepare) {
-      lineup.contenders.push_back({impl.name, impl.target, make_stream(traffic, variants.size())});
+      lineup.contenders.push_back(
+          {impl.name, impl.target, make_stream(traffic, variants.size()), variants.size()});
       continue;
     }
     Result<Calls> calls = bind_checked(trial, impl, variants);
     if (impl.is_peer && peers::is_unsupported(calls)) continue;
     if (!calls) return blame(impl.name, calls.error());
-    lineup.contenders.push_back({impl.name, impl.target, rotate(*std::move(calls))});
+    lineup.contenders.push_back(
+        {impl.name, impl.target, rotate(*std::move(calls)), variants.size()});
   }
   return lineup;
 }

@@ -35,10 +35,10 @@ long page_faults() {
 /// Takes the caches back from the last contender, and runs on until no call touches new memory.
 /// glibc's aligned allocation grows the heap for several calls before it reuses a freed block.
 void warm_up(const Contender& contender) {
-  constexpr int kMostCalls = 16;
-  for (int call = 0; call < kMostCalls; ++call) {
+  constexpr int kMostRounds = 16;
+  for (int round = 0; round < kMostRounds; ++round) {
     const long before = page_faults();
-    contender.repeat(1);
+    contender.repeat(static_cast<int64_t>(contender.variants));
     if (page_faults() == before) return;
   }
 }

@@ -18,6 +18,8 @@ struct Contender {
   Target target;
   /// Runs the kernel this many times.
   std::function<void(int64_t)> repeat;
+  /// How many inputs its calls go round.
+  size_t variants;
 };
 
 /// Times one case at a time, so that only its inputs are in memory, into one JSON file.
