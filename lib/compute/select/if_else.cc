@@ -89,6 +89,8 @@ struct Choice {
         return blend_views();
       case Layout::kStruct:
         return blend_fields();
+      case Layout::kDictionary:
+        return blend_keys();
       default:
         return interleave();
     }
@@ -154,6 +156,17 @@ struct Choice {
       parts.children.push_back(std::move(child));
     }
     return assemble(std::move(parts));
+  }
+
+  /// Joining the sides gives their keys one dictionary.
+  [[nodiscard]] Result<Array> blend_keys() const {
+    LANEWISE_LET(joined, concat({*no.array, *yes.array}, pool));
+    const Array other = key_array(joined).slice(0, no->length());
+    const Array chosen = key_array(joined).slice(no->length(), yes->length());
+    const Choice between{condition, {&chosen, yes.is_scalar}, {&other, no.is_scalar}, pool};
+    LANEWISE_LET(keys, between.blend_flat(nullptr));
+    return assemble(
+        {type(), length(), 0, keys.validity(), {keys.buffer(0)}, {joined.children()[0]}});
   }
 
   /// Lists, which are quicker to join whole than to filter: picks each row from the two sides
