@@ -200,25 +200,27 @@ void mark_ties(const uint64_t* items, int bits, span::MutableBitSpan ties) {
 /// A bound that at least `wanted` of the keys do not exceed, and few more unless they tie.
 uint64_t bisect_bound(std::span<const uint64_t> keys, size_t wanted) {
   const KeySurvey survey = survey_keys(keys);
+  const Tag<Ordered> d;
+  const auto lanes_of = [](uint64_t key) LANEWISE_LAMBDA { return ordered(splat<uint64_t>(key)); };
   uint64_t low = survey.least;
   uint64_t high = survey.greatest;
   while (low < high) {
     // Moving each end to an actual key ends the search quickly when there are few distinct ones.
-    const Words middle = splat<uint64_t>(low + (high - low) / 2);
-    Words below = splat<uint64_t>(low);
-    Words above = splat<uint64_t>(high);
+    const Vec<Ordered> middle = lanes_of(low + (high - low) / 2);
+    Vec<Ordered> below = lanes_of(low);
+    Vec<Ordered> above = lanes_of(high);
     size_t within = 0;
     for_each_step(keys.size(), [&](size_t start, size_t count) LANEWISE_LAMBDA {
-      const Words key = load_or(splat<uint64_t>(high), &keys[start], count);
-      const auto is_within = hn::Le(key, middle);
-      within += hn::CountTrue(kWords, is_within);
-      below = hn::MaskedMaxOr(below, is_within, below, key);
-      above = hn::MaskedMinOr(above, hn::Not(is_within), above, key);
+      const Vec<Ordered> key = ordered(load_or(splat<uint64_t>(high), &keys[start], count));
+      const auto is_beyond = hn::Gt(key, middle);
+      within += hn::Lanes(d) - hn::CountTrue(d, is_beyond);
+      below = hn::IfThenElse(hn::AndNot(is_beyond, hn::Gt(key, below)), key, below);
+      above = hn::IfThenElse(hn::And(is_beyond, hn::Gt(above, key)), key, above);
     });
     if (within < wanted) {
-      low = hn::ReduceMin(kWords, above);
+      low = key_of(hn::ReduceMin(d, above));
     } else {
-      high = hn::ReduceMax(kWords, below);
+      high = key_of(hn::ReduceMax(d, below));
       if (within <= wanted + wanted / 8) break;
     }
   }
@@ -232,16 +234,27 @@ uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
   const size_t groups = (2 * wanted + kWordBits - 1) / kWordBits * kWordBits;
   if (groups > kMostGroups || keys.size() < 2 * groups) return bisect_bound(keys, wanted);
   alignas(64) std::array<uint64_t, kMostGroups> minima;
-  for_each_step(groups, [&](size_t i, size_t /*count*/) LANEWISE_LAMBDA {
-    hn::StoreU(hn::LoadU(kWords, &keys[i]), kWords, &minima[i]);
-  });
-  for (size_t first = groups; first < keys.size(); first += groups) {
-    for_each_step(smaller(groups, keys.size() - first),
-                  [&](size_t i, size_t count) LANEWISE_LAMBDA {
-                    const Words least = hn::LoadU(kWords, &minima[i]);
-                    const Words key = load_or(splat<uint64_t>(UINT64_MAX), &keys[first + i], count);
-                    hn::StoreU(hn::Min(least, key), kWords, &minima[i]);
-                  });
+  // Four vectors of groups at a time stay in registers.
+  const size_t lanes = hn::Lanes(kWords);
+  for (size_t group = 0; group < groups; group += 4 * lanes) {
+    auto a = ordered(splat<uint64_t>(UINT64_MAX));
+    auto b = a;
+    auto c = a;
+    auto d = a;
+    const auto each = [&](size_t first, auto step) LANEWISE_LAMBDA {
+      step(a, first);
+      step(b, first + lanes);
+      step(c, first + 2 * lanes);
+      step(d, first + 3 * lanes);
+    };
+    for (size_t first = group; first + 4 * lanes <= keys.size(); first += groups) {
+      each(first, [&](Vec<Ordered>& least, size_t i) LANEWISE_LAMBDA {
+        least = hn::Min(least, ordered(hn::LoadU(kWords, &keys[i])));
+      });
+    }
+    each(group, [&](Vec<Ordered> least, size_t i) LANEWISE_LAMBDA {
+      hn::StoreU(as<uint64_t>(ordered(as<uint64_t>(least))), kWords, &minima[i]);
+    });
   }
   return bisect_bound({minima.data(), groups}, wanted);
 }
@@ -254,8 +267,8 @@ size_t keep_within(uint64_t* keys, SortRows rows, uint64_t bound, uint64_t* out)
   };
   size_t start = 0;
   for (; start + kWordBits <= rows.count; start += kWordBits) {
-    uint64_t word = word_where(kWords, [&](size_t lane) LANEWISE_LAMBDA {
-      return hn::Le(hn::LoadU(kWords, keys + start + lane), splat<uint64_t>(bound));
+    uint64_t word = ~word_where(kWords, [&](size_t lane) LANEWISE_LAMBDA {
+      return hn::Gt(hn::LoadU(kWords, keys + start + lane), splat<uint64_t>(bound));
     });
     for (; word != 0; word &= word - 1) keep(start + static_cast<size_t>(std::countr_zero(word)));
   }
