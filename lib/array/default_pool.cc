@@ -16,8 +16,19 @@ constexpr size_t kHugePage = size_t{2} << 20;
 
 constexpr size_t round_up(size_t bytes, size_t step) { return (bytes + step - 1) / step * step; }
 
-/// Between the sizes of bins: a quarter of the power of two below them, and 64 at least.
-constexpr size_t step_of(size_t bytes) { return std::bit_floor((bytes - 1) | 256) / 4; }
+/// Sizes step by a quarter of the power of two below them, and by 64 at least.
+constexpr size_t block_size(size_t bytes) {
+  return round_up(bytes, std::bit_floor((bytes - 1) | 256) / 4);
+}
+
+constexpr bool has_one_size_in_each_bin() {
+  for (size_t bytes = 64; bytes < BlockCache::kLargestBlock; bytes += 64) {
+    const bool is_one_bin = BlockCache::bin_of(bytes) == BlockCache::bin_of(bytes + 1);
+    if (is_one_bin != (block_size(bytes) == block_size(bytes + 1))) return false;
+  }
+  return true;
+}
+static_assert(has_one_size_in_each_bin());
 
 // By hand, with the byte before the block saying how far it was moved. glibc's `aligned_alloc`
 // cannot reuse a large block that it has just freed, and faults in new memory instead.
@@ -72,7 +83,7 @@ void* BlockCache::allocate(size_t bytes) {
     if (!opened_) open();
   }
   // Given few sizes, `malloc` too returns the block just freed, which is still in the CPU's cache.
-  return allocate_aligned(round_up(bytes, step_of(bytes)));
+  return allocate_aligned(block_size(bytes));
 }
 
 void BlockCache::deallocate(void* block, size_t bytes) {

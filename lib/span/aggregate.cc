@@ -365,7 +365,7 @@ namespace {
 template <Integer T>
 __int128_t sum_interleaved(const T* values, size_t length) {
   __int128_t total = 0;
-  // A short last piece reads the block that ends with it, which earlier pieces make whole.
+  // The block that ends with a short last piece overlaps earlier rows, which are masked off.
   for (const auto [first, count] : Interleaved(length, sizeof(T))) {
     total += LANEWISE_DISPATCH(sum_integers<T>)({bytes_of(values + first), count, nullptr});
   }

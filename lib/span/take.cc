@@ -17,10 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace lanewise::detail::HWY_NAMESPACE {
 namespace {
 
-// Plain loads: gather instructions are slower on AMD, and on Intel since its Downfall microcode.
-// Two indices come in one load, which leaves more load ports for the values.
-
-/// The four bytes at `kScale` times each of four indices.
+/// The four bytes at `kScale` times each of four indices. Plain loads: gather instructions are
+/// slower on AMD, and on Intel since its Downfall microcode.
 template <size_t kScale, class D>
 HWY_INLINE hn::Vec<D> load_four(D d, const uint8_t* values, const uint8_t* indices) {
   const auto low = load<uint64_t>(indices);
@@ -30,6 +28,7 @@ HWY_INLINE hn::Vec<D> load_four(D d, const uint8_t* values, const uint8_t* indic
                              at(high >> 32));
 }
 
+// Two indices come in one load, which leaves more load ports for the values.
 template <class T>
 void take_values(const uint8_t* values, const uint8_t* indices, size_t count, uint8_t* out) {
   size_t pair = 0;
@@ -127,8 +126,8 @@ HWY_NOINLINE void gather_bits(const span::BitSpan& bits, const uint8_t* indices,
       store_vector(d, hn::Min(hn::ShiftRight<3>(load_vector(d, indices, start + lane)), last),
                    offsets.data(), lane);
     });
-    const uint32_t* stored =
-        opaque(offsets.data());  // Or GCC takes them out of the vectors one by one.
+    // Or GCC takes them out of the vectors one by one.
+    const uint32_t* stored = opaque(offsets.data());
     return word_where(d, [&](size_t lane) LANEWISE_LAMBDA {
       const Vec<uint32_t> position = hn::Sub(hn::Add(load_vector(d, indices, start + lane), shift),
                                              hn::ShiftLeft<3>(hn::Load(d, stored + lane)));

@@ -92,6 +92,20 @@ TEST(ByteRows, StringsThatDifferAtEachPosition) {
   }
 }
 
+TEST(ByteRows, FixedSizesThatANumberHas) {
+  for (const int32_t size : {1, 2, 4, 8, 16, 32}) {
+    Random random(size);
+    const auto base = random_row<std::string>(size, random);
+    auto left = variants_of(base, 0, 300, random);
+    auto right = variants_of(base, 0, 300, random);
+    for (std::string& row : left) row.resize(size);
+    for (std::string& row : right) row.resize(size);
+    const DataType type = DataType::fixed_size_binary(size);
+    expect_order(left, must(make_array<std::string_view>(left, type)), right,
+                 must(make_array<std::string_view>(right, type)));
+  }
+}
+
 TEST(ByteRows, EachWayToLeaveALongScalar) {
   for (const size_t size : {32, 33, 63, 64, 65}) {
     const std::string scalar(size, 'm');

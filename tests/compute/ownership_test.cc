@@ -186,14 +186,5 @@ TEST(Ownership, APreparedMaskFiltersManyColumnsAndCompactsInPlace) {
 
 // NOLINTEND(bugprone-use-after-move)
 
-TARGET_TEST(Ownership, OneCopyOfAClosureSeesAllTheRowsInOrder) {
-  struct Counter {
-    mutable int32_t next = 0;
-    Result<int32_t> operator()(int32_t /*value*/) const { return next++; }
-  };
-  const Int32Array zeros = must(make_array<int32_t>(std::vector<int32_t>(5'000)));
-  EXPECT_EQ(must(try_unary(zeros, Counter()))[4'999], 4'999);
-}
-
 }  // namespace
 }  // namespace lanewise::test

@@ -88,13 +88,20 @@ TARGET_TEST(Division, IsExactBesideMultiplesInEveryRoundingMode) {
   }
 }
 
-TARGET_TEST(Division, OfIntegersNeverDividesAFloatByZero) {
-  const std::vector<int64_t> dividends{6, 7, 8};
-  const std::vector<int64_t> divisors{1, 0, 3};
-  std::vector<int64_t> out(3);
+template <class T>
+void check_no_float_signal() {
+  const std::vector<T> dividends{6, 7, std::numeric_limits<T>::min(), 8};
+  const std::vector<T> divisors{1, 0, static_cast<T>(-1), 3};
+  std::vector<T> out(4);
   std::feclearexcept(FE_ALL_EXCEPT);
-  ASSERT_TRUE(span::div(dividends, divisors, out, bitmap("101").bits()));
-  EXPECT_EQ(std::fetestexcept(FE_DIVBYZERO | FE_INVALID), 0);
+  ASSERT_TRUE(span::div(dividends, divisors, out, bitmap("1001").bits()));
+  EXPECT_EQ(std::fetestexcept(FE_DIVBYZERO | FE_INVALID), 0) << sizeof(T) << " bytes";
+}
+
+TARGET_TEST(Division, OfIntegersNeverDividesAFloatByZero) {
+  check_no_float_signal<int32_t>();
+  check_no_float_signal<uint32_t>();
+  check_no_float_signal<int64_t>();
 }
 
 }  // namespace

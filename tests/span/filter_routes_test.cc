@@ -6,6 +6,7 @@
 
 #include "lanewise/span/selection.h"
 #include "support/expect.h"
+#include "support/guarded.h"
 #include "support/random.h"
 
 namespace lanewise::test {
@@ -95,6 +96,19 @@ TARGET_TEST(FilterRoutes, NarrowValuesCloseOneOrTwoGapsAnywhereInABlock) {
       check_two_gaps<uint8_t>(first, second);
       check_two_gaps<uint16_t>(first, second);
     }
+  }
+}
+
+TARGET_TEST(FilterRoutes, ClosingGapsReadsNothingAfterTheLastBlock) {
+  for (const size_t rows : {256, 257}) {
+    const std::vector<uint8_t> sevens(rows, 7);
+    const Guarded values(sevens, Placement::kPageEnd);
+    Bitmap mask = must(Bitmap::filled(rows, true));
+    mask.mutable_bits().set(5, false);
+    mask.mutable_bits().set(9, false);
+    std::vector<uint8_t> out(rows - 2);
+    must(span::filter(std::span(values.data(), rows), mask.bits(), out));
+    EXPECT_EQ(out, std::vector<uint8_t>(rows - 2, 7));
   }
 }
 

@@ -5,11 +5,11 @@
 // as in `closure.h`.
 #pragma once
 
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "lanewise/compute/closure.h"
@@ -97,30 +97,11 @@ MutResult<PrimitiveArray<T>> try_map_mut(const Closure& closure, MemoryPool* poo
   return in_place(target, pool, work, others...);
 }
 
-/// Gives `out` its values and `validity` its bits. Those go through bytes, as in `map_to_bits`.
-template <class Closure, class T, class Out>
-void map_optional_parts(const Closure& closure, const PrimitiveArray<T>& array, Out& out,
-                        span::MutableBitSpan validity) {
-  for (size_t start = 0; start < array.length(); start += kPartRows) {
-    const size_t size = smaller(kPartRows, array.length() - start);
-    const ValidRows rows(array.validity().bits(), start, size);
-    const auto map_to_bytes = [&](auto* values) {
-      std::array<uint8_t, kPartRows> flags;
-      const T* inputs = array.values().data() + start;
-      rows.size() == size
-          ? map_optional(closure, size, inputs, values, flags.data())
-          : map_optional_rows(closure, size, rows.list(), inputs, values, flags.data());
-      (void)span::bytes_to_bits({flags.data(), size}, validity.subspan(start, size));
-    };
-    if constexpr (std::same_as<Out, BooleanArray>) {
-      std::array<uint8_t, kPartRows> bytes;
-      map_to_bytes(bytes.data());
-      (void)span::bytes_to_bits({bytes.data(), size}, writable(out.bits()).subspan(start, size));
-    } else {
-      map_to_bytes(writable(out.values().data()) + start);
-    }
-  }
+template <class T>
+std::span<T> writable_rows(const PrimitiveArray<T>& out) {
+  return {writable(out.values().data()), out.length()};
 }
+inline span::MutableBitSpan writable_rows(const BooleanArray& out) { return writable(out.bits()); }
 
 }  // namespace detail
 
@@ -179,7 +160,8 @@ auto unary_opt(const PrimitiveArray<T>& array, const Closure& closure, MemoryPoo
   const auto work = [&](ArrayOf<Out>& out) -> Status {
     Result<Bitmap> validity = detail::allocate_bitmap(array.length(), pool);
     if (!validity) return tl::unexpected(std::move(validity.error()));
-    detail::map_optional_parts(closure, array, out, validity->mutable_bits());
+    detail::map_optional(closure, array.values().data(), array.validity().bits(),
+                         detail::writable_rows(out), validity->mutable_bits());
     out.data(detail::Unchecked()).validity = std::move(*validity);
     return {};
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -13,38 +14,57 @@
 
 namespace lanewise::detail {
 
-/// Writes what `closure` gives for each input, or zero, and whether it gave anything.
-template <class Closure, class In, class Out>
-void map_optional(const Closure& closure, size_t length, const In* inputs, Out* out,
-                  uint8_t* flags) {
-  run_on_active_target([=, f = hold(closure)]() LANEWISE_LOOP {
-    for (size_t i = 0; i < length; ++i) {
-      auto result = f(inputs[i]);  // Not const, or GCC keeps it in memory.
-      out[i] = static_cast<Out>(result.value_or(typename decltype(result)::value_type{}));
-      flags[i] = result.has_value();
-    }
-  });
-}
-
 template <class T>
 void scatter_over_zeros(const T* values, std::span<const uint32_t> rows, std::span<T> out) {
   std::memset(out.data(), 0, out.size_bytes());
+  const size_t count = rows.size();  // GCC 12 cannot unroll a loop with a call in its test.
   LANEWISE_UNROLL
-  for (size_t i = 0; i < rows.size(); ++i) out[rows[i]] = values[i];
+  for (size_t i = 0; i < count; ++i) out[rows[i]] = values[i];
 }
 
-/// `map_optional` for a part that has nulls. Its other rows are brought together first, since only
-/// a vector loop has no branch on the closure's answer.
+/// Writes what `closure` gives for each of `rows` to `out`, and to `flags` whether it gave
+/// anything. The rest is zeros. The rows are brought together first, since only a vector loop has
+/// no branch on the closure's answer.
 template <class Closure, class In, class Out>
-void map_optional_rows(const Closure& closure, size_t size, std::span<const uint32_t> rows,
-                       const In* inputs, Out* out, uint8_t* flags) {
+LANEWISE_INLINE void map_optional_part(const Closure& closure, const ValidRows& rows,
+                                       const In* inputs, std::span<Out> out, uint8_t* flags) {
   std::array<In, kPartRows> taken;
   std::array<Out, kPartRows> results;
   std::array<uint8_t, kPartRows> given;
-  take(sizeof(In), inputs, rows, taken.data());
-  map_optional(closure, rows.size(), taken.data(), results.data(), given.data());
-  scatter_over_zeros(results.data(), rows, std::span(out, size));
-  scatter_over_zeros(given.data(), rows, std::span(flags, size));
+  const bool has_nulls = rows.size() < out.size();
+  if (has_nulls) take(sizeof(In), inputs, rows.list(), taken.data());
+  const In* from = has_nulls ? taken.data() : inputs;
+  Out* values = has_nulls ? results.data() : out.data();
+  uint8_t* has_value = has_nulls ? given.data() : flags;
+  for (size_t i = 0, count = rows.size(); i < count; ++i) {
+    auto result = closure(from[i]);  // Not const, or GCC keeps it in memory.
+    values[i] = static_cast<Out>(result.value_or(typename decltype(result)::value_type{}));
+    has_value[i] = result.has_value();
+  }
+  if (!has_nulls) return;
+  scatter_over_zeros(results.data(), rows.list(), out);
+  scatter_over_zeros(given.data(), rows.list(), std::span(flags, out.size()));
+}
+
+/// `out` is a span of values or of bits. Bits are written as bytes first, as in `map_to_bits`.
+template <class Closure, class In, class Out>
+void map_optional(const Closure& closure, const In* inputs, span::BitSpan validity, Out out,
+                  span::MutableBitSpan out_validity) {
+  run_on_active_target([=, f = hold(closure)]() LANEWISE_LOOP {
+    for (size_t start = 0; start < out_validity.length; start += kPartRows) {
+      const size_t size = smaller(kPartRows, out_validity.length - start);
+      const ValidRows rows(validity, start, size);
+      std::array<uint8_t, kPartRows> flags;
+      if constexpr (std::same_as<Out, span::MutableBitSpan>) {
+        std::array<uint8_t, kPartRows> bytes;
+        map_optional_part(f, rows, inputs + start, std::span(bytes.data(), size), flags.data());
+        (void)span::bytes_to_bits({bytes.data(), size}, out.subspan(start, size));
+      } else {
+        map_optional_part(f, rows, inputs + start, out.subspan(start, size), flags.data());
+      }
+      (void)span::bytes_to_bits({flags.data(), size}, out_validity.subspan(start, size));
+    }
+  });
 }
 
 }  // namespace lanewise::detail

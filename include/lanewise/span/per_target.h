@@ -14,9 +14,8 @@
 #define LANEWISE_VECTORISE \
   gnu::flatten, gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "fp-contract=off")
 #define LANEWISE_PREFER_512 ",prefer-vector-width=512"
-/// Goes before a loop. Clang unrolls the loops that it vectorises; GCC must be told to. From
-/// version 16 it counts rows and not vectors, and a count of several vectors would bloat every
-/// scalar loop.
+/// Goes before a loop. Clang unrolls the loops that it vectorises; GCC must be told to. GCC 16
+/// takes the number as rows, not vectors, but a higher one would bloat every scalar loop.
 #define LANEWISE_UNROLL _Pragma("GCC unroll 4")
 #endif
 
