@@ -54,9 +54,12 @@ void take_values(const uint8_t* values, const uint8_t* indices, size_t count, ui
 /// Writes `word_at(start)` for each 64 rows of `out`, which has at least as many.
 template <class WordAt>
 HWY_INLINE void write_words(span::MutableBitSpan out, WordAt word_at) {
-  for (size_t start = 0; start < out.length; start += kWordBits) {
-    const size_t count = smaller(kWordBits, out.length - start);
-    write_bits(out, start, count, word_at(start + count - kWordBits) >> (kWordBits - count));
+  size_t start = 0;
+  for (; start + kWordBits <= out.length; start += kWordBits) {
+    write_bits(out, start, kWordBits, word_at(start));
+  }
+  if (const size_t rest = out.length - start; rest > 0) {
+    write_bits(out, start, rest, word_at(out.length - kWordBits) >> (kWordBits - rest));
   }
 }
 

@@ -214,8 +214,8 @@ uint64_t bisect_bound(std::span<const uint64_t> keys, size_t wanted) {
       const Vec<Ordered> key = ordered(load_or(splat<uint64_t>(high), &keys[start], count));
       const auto is_beyond = hn::Gt(key, middle);
       within += hn::Lanes(d) - hn::CountTrue(d, is_beyond);
-      below = hn::IfThenElse(hn::AndNot(is_beyond, hn::Gt(key, below)), key, below);
-      above = hn::IfThenElse(hn::And(is_beyond, hn::Gt(above, key)), key, above);
+      below = hn::MaskedMaxOr(below, hn::Not(is_beyond), below, key);
+      above = hn::MaskedMinOr(above, is_beyond, above, key);
     });
     if (within < wanted) {
       low = key_of(hn::ReduceMin(d, above));
