@@ -134,9 +134,12 @@ class Compressor {
       using Lane = SignedLike<T>;
       const Tag<Lane> d;
       const uint8_t* block = source_.from(start).data;
-      const uint64_t gaps = ~word;
-      const Vec<Lane> first = splat<Lane>(std::countr_zero(gaps));
-      const Vec<Lane> second = splat<Lane>(std::countr_zero(gaps & (gaps - 1)));
+      // `countr_one` would branch on a full word.
+      const auto first_gap = [](uint64_t bits) LANEWISE_LAMBDA {
+        return splat<Lane>(count_of(bits & ~(bits + 1)));
+      };
+      const Vec<Lane> first = first_gap(word);
+      const Vec<Lane> second = first_gap(word | (word + 1));
       for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
         const auto row = [&](size_t ahead)
                              LANEWISE_LAMBDA { return load_operand(d, block, lane + ahead); };
