@@ -84,9 +84,9 @@ TEST(DistantInputs, PiecesCoverEachUnitOnceAndEndWithTheLast) {
       const detail::Interleaved pieces(length, width);
       std::vector<int> visits(length);
       size_t end = 0;
-      for (size_t i = 0; i < pieces.size(); ++i) {
-        end = pieces[i].first + pieces[i].count;
-        for (size_t unit = pieces[i].first; unit < end; ++unit) ++visits.at(unit);
+      for (const auto [first, count] : pieces) {
+        end = first + count;
+        for (size_t unit = first; unit < end; ++unit) ++visits.at(unit);
       }
       EXPECT_EQ(visits, std::vector<int>(length, 1)) << length << " of " << width << " bytes";
       EXPECT_EQ(end, length);

@@ -11,7 +11,8 @@ namespace lanewise::detail {
 /// Whether an input of `bytes` is too large for the L2 cache.
 constexpr bool is_distant(size_t bytes) { return bytes > size_t{1} << 20; }
 
-/// `length` units of `width` bytes as pieces, in the order in which to read them.
+/// `length` units of `width` bytes as pieces, in the order in which to read them. The last
+/// stays last.
 class Interleaved {
  public:
   struct Piece {
