@@ -19,8 +19,7 @@ Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool) {
 
 [[gnu::flatten]] Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool) {
   LANEWISE_TRY(check_indexable(bits.length));
-  // With room for a whole vector after the last index, no word needs a loop over its bits.
-  Result<UInt32Array> indices = allocate_indices(count > 0 ? count + kRangeSlack : 0, pool);
+  Result<UInt32Array> indices = allocate_indices(count > 0 ? count + kIndexSlack : 0, pool);
   if (indices && count > 0) {
     (void)span::bits_to_indices(bits, writable(*indices));
     indices->data(Unchecked()).length = count;

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "lanewise/array/primitive_array.h"
+#include "lanewise/compute/output.h"
+#include "lanewise/span/convert.h"
 
 namespace lanewise::detail {
 
@@ -15,22 +16,15 @@ Result<UInt32Array> list_bits(span::BitSpan bits, size_t count, MemoryPool* pool
 /// Room for `count` row indices.
 Result<UInt32Array> allocate_indices(size_t count, MemoryPool* pool);
 
-inline std::span<uint32_t> writable(const UInt32Array& indices) {
-  return {writable(indices.values().data()), indices.length()};
-}
-
-/// A vector of indices: how many past their end `write_range` and `list_bits` may overwrite.
-inline constexpr size_t kRangeSlack = 16;
-
 /// Writes `count` indices from `first`, `kStep` apart. A fixed number at a time spares a short
-/// range its mispredicted loop.
+/// range its mispredicted loop, and needs `kIndexSlack` of room after them.
 template <uint32_t kStep>
 LANEWISE_INLINE void write_range(uint32_t* out, size_t first, size_t count) {
   size_t done = 0;
   do {
     const auto next = static_cast<uint32_t>(first + kStep * done);
-    for (uint32_t i = 0; i < kRangeSlack; ++i) out[done + i] = next + kStep * i;
-    done += kRangeSlack;
+    for (uint32_t i = 0; i < kIndexSlack; ++i) out[done + i] = next + kStep * i;
+    done += kIndexSlack;
   } while (done < count);
 }
 

@@ -25,6 +25,13 @@ namespace detail {
 
 using Inputs = std::span<const Array* const>;
 
+/// The rows of an array that a kernel has made, or may overwrite.
+template <class T>
+std::span<T> writable(const PrimitiveArray<T>& array) {
+  return {writable(array.values().data()), array.length()};
+}
+inline span::MutableBitSpan writable(const BooleanArray& array) { return writable(array.bits()); }
+
 Failure lengths_differ(size_t left, size_t right);
 Failure is_shared();
 

@@ -50,27 +50,22 @@ void for_each_valid_row(Out& out, Step step) {
   });
 }
 
-/// A function of a row and a value that writes into `out`.
-template <class T>
-auto writer_for(PrimitiveArray<T>& out) {
-  return [values = writable(out.values().data())](size_t row, T value) { values[row] = value; };
-}
-inline auto writer_for(BooleanArray& out) {
-  return [bits = writable(out.bits())](size_t row, bool value) { bits.set(row, value); };
-}
-
 template <bool kIsNew, class Out, class Closure, class... In>
 Status try_rows(Out& out, const Closure& closure, const In*... inputs) {
   Status status;
   for_each_valid_row<kIsNew>(out,
-                             [=, &status, f = hold(closure), write = writer_for(out)](size_t row) {
+                             [=, &status, f = hold(closure), rows = writable(out)](size_t row) {
                                auto result = f(inputs[row]...);
                                if (!result) [[unlikely]] {
                                  result.error().row = row;
                                  status = tl::unexpected<Error>(std::move(result.error()));
                                  return false;
                                }
-                               write(row, *result);
+                               if constexpr (std::same_as<Out, BooleanArray>) {
+                                 rows.set(row, *result);
+                               } else {
+                                 rows[row] = *result;
+                               }
                                return true;
                              });
   return status;
@@ -96,12 +91,6 @@ MutResult<PrimitiveArray<T>> try_map_mut(const Closure& closure, MemoryPool* poo
   };
   return in_place(target, pool, work, others...);
 }
-
-template <class T>
-std::span<T> writable_rows(const PrimitiveArray<T>& out) {
-  return {writable(out.values().data()), out.length()};
-}
-inline span::MutableBitSpan writable_rows(const BooleanArray& out) { return writable(out.bits()); }
 
 }  // namespace detail
 
@@ -161,7 +150,7 @@ auto unary_opt(const PrimitiveArray<T>& array, const Closure& closure, MemoryPoo
     Result<Bitmap> validity = detail::allocate_bitmap(array.length(), pool);
     if (!validity) return tl::unexpected(std::move(validity.error()));
     detail::map_optional(closure, array.values().data(), array.validity().bits(),
-                         detail::writable_rows(out), validity->mutable_bits());
+                         detail::writable(out), validity->mutable_bits());
     out.data(detail::Unchecked()).validity = std::move(*validity);
     return {};
   };

@@ -1,10 +1,18 @@
 // Between the three forms of a selection: bitmap, byte mask and row indices.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "lanewise/span/views.h"
+
+namespace lanewise::detail {
+
+/// Room for a whole vector after the last of a list of indices, which spares a loop over the rest.
+inline constexpr size_t kIndexSlack = 16;
+
+}  // namespace lanewise::detail
 
 namespace lanewise::span {
 

@@ -27,8 +27,7 @@ class ValidRows {
   [[nodiscard]] std::span<const uint32_t> list() const { return {rows_.data(), count_}; }
 
  private:
-  /// With room for a whole vector after the last row.
-  std::array<uint32_t, kPartRows + 16> rows_;
+  std::array<uint32_t, kPartRows + kIndexSlack> rows_;
   size_t count_;
 };
 

@@ -51,8 +51,10 @@ void narrow_keyed_strings(span::MutableBitSpan mask, const KeyedBytes& left, Com
 
 void narrow_strings(span::MutableBitSpan mask, const Comparison& comparison) {
   const Array& right = *comparison.right.array;
-  if (const ValueType type = numbers_like(comparison.left->type(), right.type());
-      type != ValueType::kNone && is_equality(comparison.op)) {
+  const ValueType type = is_equality(comparison.op)
+                             ? numbers_like(comparison.left->type(), right.type())
+                             : ValueType::kNone;
+  if (type != ValueType::kNone) {
     return compare(type, comparison.left.input(width_of(type)), comparison.op,
                    comparison.right.input(width_of(type)), {}, {mask, true});
   }

@@ -147,7 +147,7 @@ Result<UInt32Array> checked_indices(const Array& indices, size_t length, MemoryP
 Result<UInt32Array> value_positions(const Array& encoded, MemoryPool* pool) {
   LANEWISE_TRY(check_indexable(encoded.children().back().length()));
   if (encoded.type().id() == TypeId::kDictionary) return safe_indices(key_array(encoded), pool);
-  LANEWISE_LET(numbers, allocate_indices(saturating_sum(encoded.length(), kRangeSlack), pool));
+  LANEWISE_LET(numbers, allocate_indices(saturating_sum(encoded.length(), kIndexSlack), pool));
   Runs(encoded).for_each([out = writable(numbers).data()](size_t run, RowRange rows) {
     write_range<0>(out + rows.start, run, rows.size);
   });

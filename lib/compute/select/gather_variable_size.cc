@@ -89,7 +89,7 @@ Result<Array> gather_lists(const Array& values, const Picks& picks, Bitmap valid
     parts.buffers.push_back(std::move(offsets));
   }
 
-  LANEWISE_LET(item_rows, allocate_indices(saturating_sum(total, kRangeSlack), pool));
+  LANEWISE_LET(item_rows, allocate_indices(saturating_sum(total, kIndexSlack), pool));
   uint32_t* next = writable(item_rows).data();
   for (size_t i = 0; i < picks.size(); ++i) {
     const RowRange range = range_of(i);

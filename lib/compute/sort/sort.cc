@@ -65,7 +65,7 @@ Result<UInt32Array> sort_runs(const BorrowedColumn& column, size_t limit, Memory
   const RowRange used = runs.used();
   LANEWISE_LET(order, sort_to_indices(column.values.children()[1].slice(used.start, used.size),
                                       column.options, limit, pool));
-  LANEWISE_LET(rows, allocate_indices(limit + kRangeSlack, pool));
+  LANEWISE_LET(rows, allocate_indices(limit + kIndexSlack, pool));
   size_t done = 0;
   for (const size_t run : order.values()) {
     const size_t start = runs.start_of(used.start + run);

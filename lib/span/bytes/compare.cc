@@ -160,10 +160,9 @@ template <bool kEquality, class Left, class Right>
   }
 
   if (count > 0) {
-    constexpr size_t kSlack = 16;  // Room for a whole vector after the last row.
-    alignas(64) std::array<uint32_t, kScreenedRows + kSlack> rows;
+    alignas(64) std::array<uint32_t, kScreenedRows + kIndexSlack> rows;
     (void)span::bits_to_indices({bytes_of(open.data()), 0, mask.length},
-                                {rows.data(), count + kSlack});
+                                {rows.data(), count + kIndexSlack});
     RowSigns signs(mask.length);
     if constexpr (kEquality) {
       find_unequal(left, right, {rows.data(), count}, signs.data());

@@ -234,7 +234,8 @@ uint64_t find_bound(std::span<const uint64_t> keys, size_t wanted) {
   const size_t groups = (2 * wanted + kWordBits - 1) / kWordBits * kWordBits;
   if (groups > kMostGroups || keys.size() < 2 * groups) return bisect_bound(keys, wanted);
   alignas(64) std::array<uint64_t, kMostGroups> minima;
-  // Four vectors of groups at a time stay in registers.
+  // Four vectors of groups at a time stay in registers. The last few keys are left out, which can
+  // only loosen the bound.
   const size_t lanes = hn::Lanes(kWords);
   for (size_t group = 0; group < groups; group += 4 * lanes) {
     auto a = ordered(splat<uint64_t>(UINT64_MAX));
