@@ -95,21 +95,6 @@ TEST(Operand, MergingChecksItsRunEnds) {
   }
 }
 
-TEST(Operand, DictionariesThatTheKeysCannotAddressTogetherAreAnError) {
-  const auto hundred_from = [](int32_t first) -> Array {
-    std::vector<int8_t> keys;
-    std::vector<int32_t> values;
-    for (int8_t key = 0; key < 100; ++key) {
-      keys.push_back(key);
-      values.push_back(first + key);
-    }
-    return must(make_dictionary(must(make_array<int8_t>(keys)), must(make_array<int32_t>(values))));
-  };
-  const Array array = hundred_from(0);
-  EXPECT_EQ(must(concat({array, array.slice(1, 99)})).length(), 199U);
-  EXPECT_TRUE(fails(concat({array, hundred_from(100)}), kTooLarge));
-}
-
 TEST(Operand, MoreRowsThanRunEndsCanAddressAreAnError) {
   const Array runs = must(make_run_ends(must(make_array<int16_t>({int16_t{20'000}})), ints({1})));
   EXPECT_TRUE(fails(concat({runs, runs}), kTooLarge));

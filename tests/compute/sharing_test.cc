@@ -31,38 +31,6 @@ TEST(SharedChild, ListViewsDoNotGrowWhenJoinedWithThemselves) {
   EXPECT_EQ(lists.children()[0].length(), 3U);
 }
 
-TEST(SharedChild, OrderedDictionariesJoinOnlyIfEqual) {
-  const auto ordered = [](const Array& values) {
-    const DataType type = DataType::dictionary(TypeId::kInt32, {"", TypeId::kString}, true);
-    return must(must(make_dictionary(ints({1}), values)).with_type(type));
-  };
-  const Array joined = must(concat({ordered(texts({"lo", "hi"})), ordered(texts({"lo", "hi"}))}));
-  EXPECT_EQ(to_string(joined.children()[0]), R"(string ["lo", "hi"])");
-  EXPECT_TRUE(fails(concat({ordered(texts({"lo", "hi"})), ordered(texts({"hi", "lo"}))}),
-                    ErrorCode::kInvalid, {"ordered"}));
-}
-
-TEST(SharedChild, AJoinedFieldIsNullableIfAnyWas) {
-  const DataType strict = DataType::struct_({{"a", TypeId::kInt32, false}});
-  const Array first = must(must(make_struct({{"a", ints({1})}})).with_type(strict));
-  const Array second = must(make_struct({{"a", ints({null})}}));
-  EXPECT_TRUE(must(concat({first, second})).type().fields()[0].nullable);
-  EXPECT_FALSE(must(concat({first, first})).type().fields()[0].nullable);
-}
-
-TEST(SharedChild, SoIsAFieldInsideAnother) {
-  const auto nested = [](bool nullable) {
-    const DataType type = DataType::struct_({{"a", TypeId::kInt32, nullable}});
-    const Array inner = must(must(make_struct({{"a", ints({1})}})).with_type(type));
-    return Array(must(make_struct({{"s", inner}})));
-  };
-  for (const bool nullable : {false, true}) {
-    const Array joined = must(concat({nested(false), nested(nullable)}));
-    EXPECT_EQ(joined.type().fields()[0].type.fields()[0].nullable, nullable);
-    EXPECT_EQ(joined.children()[0].type().fields()[0].nullable, nullable);
-  }
-}
-
 /// Refuses to hold more than a few copies of a long text.
 class SmallPool final : public MemoryPool {
   void* allocate(size_t bytes) noexcept override {

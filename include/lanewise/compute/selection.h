@@ -83,9 +83,10 @@ Result<detail::ResultArray<Values>> nullif(Values&& values, const Array& mask,
       [&] { return detail::nullif(std::forward<Values>(values), mask, pool); });
 }
 
-/// The rows of arrays of one type, in turn. Fails with `kInvalid` if there is no array. Arrays with
-/// different dictionaries get one that holds them all, if the key type can address it; ordered
-/// dictionaries must be equal, or it fails with `kInvalid`. `if_else` joins dictionaries likewise.
+/// The rows of arrays of one type, in turn. Fails with `kInvalid` if there is no array. Different
+/// dictionaries are joined, which fails with `kTooLarge` if the result's rows have more distinct
+/// values than its keys can address. Of ordered ones, the longest must have the values of the
+/// others, in their order, or it fails with `kInvalid`. `if_else` joins dictionaries likewise.
 Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool = nullptr);
 inline Result<Array> concat(std::initializer_list<Array> arrays, MemoryPool* pool = nullptr) {
   return concat(std::span(arrays), pool);

@@ -59,16 +59,6 @@ Status check_comparable(const DataType& left, const DataType& right) {
   return failure(ErrorCode::kTypeMismatch, "cannot compare ", left, " with ", right);
 }
 
-bool have_equal_rows(const Array& left, const Array& right, FloatOrder floats) {
-  if (left.length() != right.length()) return false;
-  if (left.length() == 0) return true;
-  const OrderPointer order = make_order(left, right, Signs::of({.floats = floats}));
-  for (size_t row = 0; row < left.length(); ++row) {
-    if (order->compare(row, row) != 0) return false;
-  }
-  return true;
-}
-
 }  // namespace detail
 
 struct Comparator::State {
@@ -104,7 +94,13 @@ Result<Comparator> make_comparator(const Array& left, const Array& right, SortOp
 }
 
 bool operator==(const Array& left, const Array& right) {
-  return left.type() == right.type() && detail::have_equal_rows(left, right, FloatOrder::kSql);
+  if (left.type() != right.type() || left.length() != right.length()) return false;
+  if (left.length() == 0) return true;
+  const detail::OrderPointer order = make_order(left, right, detail::Signs::of({}));
+  for (size_t row = 0; row < left.length(); ++row) {
+    if (order->compare(row, row) != 0) return false;
+  }
+  return true;
 }
 
 }  // namespace lanewise

@@ -71,7 +71,4 @@ Status check_comparable(const DataType& left, const DataType& right);
 /// The order of two comparable arrays, whose buffers must outlive it.
 OrderPointer make_order(const Array& left, const Array& right, Signs signs);
 
-/// Whether two comparable arrays are equally long, and equal in every row.
-bool have_equal_rows(const Array& left, const Array& right, FloatOrder floats);
-
 }  // namespace lanewise::detail

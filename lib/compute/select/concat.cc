@@ -1,14 +1,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <ranges>
 #include <utility>
 #include <vector>
 
 #include "array/offsets.h"
 #include "array/rows.h"
-#include "compute/order/row_order.h"
 #include "compute/select/gather.h"
+#include "compute/select/joined_type.h"
 #include "compute/select/sharing.h"
 #include "compute/select/unify.h"
 #include "compute/side.h"
@@ -28,18 +27,6 @@ void shift_slots(size_t width, const void* slots, size_t count, size_t shift, vo
       {type, {slots, false}, {&shift, true}, out, count, {}});
 }
 
-/// Joining different dictionaries would make their keys disagree with the order that they claim.
-Status check_one_order(const Sharing& dictionaries) {
-  const Array& first = dictionaries.distinct[0].get().children()[0];
-  for (const Array& other : std::span(dictionaries.distinct).subspan(1)) {
-    if (!have_equal_rows(first, other.children()[0], FloatOrder::kTotal)) {
-      return failure(ErrorCode::kInvalid,
-                     "cannot join ordered dictionaries with different values: ", other.type());
-    }
-  }
-  return {};
-}
-
 /// Joins two or more arrays of one type, none of them empty.
 class Joiner {
  public:
@@ -55,7 +42,7 @@ class Joiner {
     const auto is_same = [&](const Array& array) {
       return array.type().fields().data() == type().fields().data();
     };
-    if (!std::ranges::all_of(arrays_, is_same)) merge_nullability();
+    if (!std::ranges::all_of(arrays_, is_same)) parts_.type = joined_type(arrays_, parts_.children);
     return assemble(std::move(parts_));
   }
 
@@ -127,27 +114,6 @@ class Joiner {
 
   Status join_shared_child(const Sharing& sharing) {
     return join_child(sharing.distinct, [](const Array& array) { return array.children()[0]; });
-  }
-
-  /// Types that are equal may differ in which fields they say can be null. Any that says so is
-  /// right.
-  void merge_nullability() {
-    const std::span<const Field> first = type().fields();
-    const auto is_nullable = [&](size_t i) {
-      return std::ranges::any_of(
-          arrays_, [&](const Array& array) { return array.type().fields()[i].nullable; });
-    };
-    const auto stays = [&](size_t i) {
-      return first[i].nullable == is_nullable(i) &&
-             first[i].type.fields().data() == parts_.children[i].type().fields().data();
-    };
-    if (std::ranges::all_of(std::views::iota(size_t{0}, first.size()), stays)) return;
-    std::vector<Field> fields(first.begin(), first.end());
-    for (size_t i = 0; i < fields.size(); ++i) {
-      fields[i].type = parts_.children[i].type();
-      fields[i].nullable = is_nullable(i);
-    }
-    parts_.type = type().with_fields(std::move(fields));
   }
 
   /// The bytes or items that the rows of an array with offsets, or of fixed-size lists, cover.
@@ -234,17 +200,22 @@ class Joiner {
 
   Status join_dictionaries() {
     const Sharing sharing(arrays_);
-    if (sharing.distinct.size() == 1 || type().is_ordered()) {
-      LANEWISE_TRY(check_one_order(sharing));
-      parts_.children.push_back(arrays_[0].children()[0]);
-      return join_slots();
+    if (sharing.distinct.size() > 1 && type().is_ordered()) {
+      LANEWISE_LET(unified, unify_ordered(sharing, pool_));
+      return join_keys(sharing, std::move(unified));
     }
     LANEWISE_TRY(join_shared_child(sharing));
-    if (sharing.total <= key_count(type())) return join_slots(start_in(sharing));
+    if (sharing.distinct.size() == 1 || sharing.total <= key_count(type())) {
+      return join_slots(start_in(sharing));
+    }
+    LANEWISE_LET(unified, unify_used(arrays_, sharing, parts_.children[0], pool_));
+    return join_keys(sharing, std::move(unified));
+  }
 
-    LANEWISE_LET(unified, unify(parts_.children[0], type(), pool_));
-    parts_.children[0] = std::move(unified.values);
+  Status join_keys(const Sharing& sharing, Unified unified) {
+    parts_.children = {std::move(unified.values)};
     LANEWISE_TRY(join_slots());
+    if (unified.keys.length() == 0) return {};
     const size_t width = slot_width(type());
     for_each([&](const Array& array, size_t first) {
       const Positions keys = keys_of(array);

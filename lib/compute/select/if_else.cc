@@ -7,6 +7,7 @@
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/gather.h"
+#include "compute/select/joined_type.h"
 #include "compute/select/sharing.h"
 #include "compute/select/write_bytes.h"
 #include "compute/side.h"
@@ -155,18 +156,21 @@ struct Choice {
       LANEWISE_LET(child, field.choose());
       parts.children.push_back(std::move(child));
     }
+    parts.type = joined_type(std::array{*yes.array, *no.array}, parts.children);
     return assemble(std::move(parts));
   }
 
-  /// Joining the sides gives their keys one dictionary.
+  /// Joining the sides gives their keys one dictionary. If both use too many values, the chosen
+  /// rows may not.
   [[nodiscard]] Result<Array> blend_keys() const {
-    LANEWISE_LET(joined, concat({*no.array, *yes.array}, pool));
-    const Array other = key_array(joined).slice(0, no->length());
-    const Array chosen = key_array(joined).slice(no->length(), yes->length());
+    Result<Array> joined = concat({*yes.array, *no.array}, pool);
+    if (!joined) return joined.error().code == ErrorCode::kTooLarge ? interleave() : joined;
+    const Array chosen = key_array(*joined).slice(0, yes->length());
+    const Array other = key_array(*joined).slice(yes->length(), no->length());
     const Choice between{condition, {&chosen, yes.is_scalar}, {&other, no.is_scalar}, pool};
     LANEWISE_LET(keys, between.blend_flat(nullptr));
     return assemble(
-        {type(), length(), 0, keys.validity(), {keys.buffer(0)}, {joined.children()[0]}});
+        {joined->type(), length(), 0, keys.validity(), {keys.buffer(0)}, {joined->children()[0]}});
   }
 
   /// Lists, which are quicker to join whole than to filter: picks each row from the two sides

@@ -1,8 +1,10 @@
-// Dictionaries that together have more values than their keys can address.
+// One dictionary for arrays whose own cannot be laid end to end.
 #pragma once
 
 #include <cstddef>
+#include <span>
 
+#include "compute/select/sharing.h"
 #include "lanewise/array/primitive_array.h"
 
 namespace lanewise::detail {
@@ -11,13 +13,19 @@ namespace lanewise::detail {
 size_t key_count(const DataType& dictionary);
 
 struct Unified {
-  /// Each distinct value once.
   Array values;
-  /// The place among them of each original value.
+  /// The new key for each value that a row uses, at its dictionary's start plus its old key. Empty
+  /// if no key changes.
   UInt32Array keys;
 };
 
-/// Fails with `kTooLarge` if even the distinct values are too many for `dictionary`.
-Result<Unified> unify(const Array& values, const DataType& dictionary, MemoryPool* pool);
+/// Each value that a row uses, once. `values` are those of the distinct dictionaries in turn. Fails
+/// with `kTooLarge` if even these are too many for the keys.
+Result<Unified> unify_used(std::span<const Array> arrays, const Sharing& sharing,
+                           const Array& values, MemoryPool* pool);
+
+/// The longest of ordered dictionaries. Fails with `kInvalid` unless it has the values of each
+/// other one, in the same order: no other result would keep the order that they claim.
+Result<Unified> unify_ordered(const Sharing& sharing, MemoryPool* pool);
 
 }  // namespace lanewise::detail
