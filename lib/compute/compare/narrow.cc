@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "array/rows.h"
@@ -31,24 +32,38 @@ void narrow_booleans(span::MutableBitSpan mask, const Comparison& comparison) {
   }
 }
 
+/// `column_of` without its atomic steps, where the whole child will do.
+class Column {
+ public:
+  Column(const Array& parent, size_t index) : child_(parent.children()[index]) {
+    if (child_.length() != parent.length()) part_ = column_of(parent, index);
+  }
+  const Array& operator*() const { return part_ ? *part_ : child_; }
+
+ private:
+  const Array& child_;
+  std::optional<Array> part_;
+};
+
 Status narrow_structs(span::MutableBitSpan mask, const Comparison& comparison) {
   const CompareOp op = comparison.op;
-  LANEWISE_LET(tied, Bitmap::copy_of(mask, comparison.pool));
-  if (op != kNeq) span::fill_bits(mask, false);
-  for (size_t i = 0; i < comparison.left->children().size() && span::any(tied.bits()); ++i) {
-    const Array left = column_of(*comparison.left.array, i);
-    const Array right = column_of(*comparison.right.array, i);
-    const Comparison field = comparison.with(left, right);
-    if (op != kEq && op != kNeq) {
-      LANEWISE_LET(won, Bitmap::copy_of(tied.bits(), comparison.pool));
+  LANEWISE_LET(copy, op != kEq ? Bitmap::copy_of(mask, comparison.pool) : Bitmap());
+  const span::MutableBitSpan tied = op != kEq ? copy.mutable_bits() : mask;
+  if (!is_equality(op)) span::fill_bits(mask, false);
+  for (size_t i = 0; i < comparison.left->children().size() && span::any(tied); ++i) {
+    const Column left(*comparison.left.array, i);
+    const Column right(*comparison.right.array, i);
+    const Comparison field = comparison.with(*left, *right);
+    if (!is_equality(op)) {
+      LANEWISE_LET(won, Bitmap::copy_of(tied, comparison.pool));
       LANEWISE_TRY(
           narrow_rows_and_nulls(won.mutable_bits(), field.with(Holds(op)(-1) ? kLt : kGt)));
       (void)span::or_(mask, won.bits(), mask);
     }
-    LANEWISE_TRY(narrow_rows_and_nulls(tied.mutable_bits(), field.with(kEq)));
+    LANEWISE_TRY(narrow_rows_and_nulls(tied, field.with(kEq)));
   }
-  if (op == kNeq) (void)span::and_not(mask, tied.bits(), mask);
-  if (Holds(op)(0)) (void)span::or_(mask, tied.bits(), mask);
+  if (op == kNeq) (void)span::and_not(mask, tied, mask);
+  if (op == kLtEq || op == kGtEq) (void)span::or_(mask, tied, mask);
   return {};
 }
 
