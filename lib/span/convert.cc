@@ -23,7 +23,7 @@ void unpack_bits(span::BitSpan bits, uint8_t* out) {
   const Tag<uint8_t> d;
   const auto unpack = [&](uint64_t word, uint8_t* bytes) LANEWISE_LAMBDA {
     for_each_vector(d, [&](size_t lane) LANEWISE_LAMBDA {
-      store_vector(d, hn::IfThenElseZero(mask_of(d, word >> lane), splat<uint8_t>(1)), bytes, lane);
+      store_vector(d, hn::IfThenElseZero(mask_at(d, word, lane), splat<uint8_t>(1)), bytes, lane);
     });
   };
   size_t start = 0;

@@ -133,21 +133,33 @@ HWY_INLINE hn::Mask<D> mask_of(D d, uint64_t bits) {
   return hn::LoadMaskBits(d, bytes_of(&bits));
 }
 
+/// `lane(row)` for each row of a block.
+template <class T, class Lane>
+constexpr std::array<T, kWordBits> lanes_of(Lane lane) {
+  std::array<T, kWordBits> lanes{};
+  for (size_t row = 0; row < kWordBits; ++row) lanes[row] = static_cast<T>(lane(row));
+  return lanes;
+}
+
 /// The lanes whose bits are set in `word`, from bit `first` on.
 template <class D>
 HWY_INLINE hn::Mask<D> mask_at(D d, uint64_t word, size_t first) {
-  if constexpr (kIsSseOrAvx2 && sizeof(hn::TFromD<D>) >= 4) {
+  if constexpr (kIsSseOrAvx2) {
     // The vectors of a block then share a broadcast or two.
     const hn::RebindToUnsigned<D> du;
     using Lane = hn::TFromD<decltype(du)>;
-    alignas(64) static constexpr auto kBits = [] {
-      std::array<Lane, 8 * sizeof(Lane)> bits{};
-      for (size_t i = 0; i < bits.size(); ++i) bits[i] = Lane{1} << i;
-      return bits;
-    }();
-    const size_t within = first % kBits.size();
-    return hn::RebindMask(d, hn::TestBit(hn::Set(du, static_cast<Lane>(word >> (first - within))),
-                                         hn::Load(du, &kBits[within])));
+    constexpr size_t kLaneBits = 8 * sizeof(Lane);
+    alignas(64) static constexpr auto kBits =
+        lanes_of<Lane>([](size_t row) { return Lane{1} << row % kLaneBits; });
+    hn::Vec<decltype(du)> own;
+    if constexpr (hn::MaxLanes(du) <= kLaneBits) {
+      own = hn::Set(du, static_cast<Lane>(word >> (first - first % kLaneBits)));
+    } else {
+      alignas(64) static constexpr auto kBytes = lanes_of<Lane>([](size_t row) { return row / 8; });
+      own = hn::TableLookupBytes(hn::Set(hn::Repartition<uint64_t, D>(), word),
+                                 hn::Load(du, &kBytes[first]));
+    }
+    return hn::RebindMask(d, hn::TestBit(own, hn::Load(du, &kBits[first])));
   } else {
     return mask_of(d, word >> first);
   }

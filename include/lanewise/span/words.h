@@ -24,6 +24,16 @@ constexpr size_t head_bits(size_t offset, size_t length) {
   return smaller((8 - offset % 8) % 8, length);
 }
 
+/// Where bit `start` of a view at `offset` lies. In a loop over whole words, compilers can tell
+/// from this form that `shift` never changes.
+struct BitPlace {
+  LANEWISE_INLINE BitPlace(size_t offset, size_t start)
+      : byte((offset + start % 8) / 8 + start / 8), shift((offset + start % 8) % 8) {}
+
+  size_t byte;
+  size_t shift;
+};
+
 /// Reads whole words from any bit position without a branch, so that a loop over it vectorises.
 ///
 /// At a shift of 3, a word is bytes 0..7 shifted down by 3, ORed with bytes 1..8 shifted up by 5;
@@ -31,9 +41,9 @@ constexpr size_t head_bits(size_t offset, size_t length) {
 class WordReader {
  public:
   LANEWISE_INLINE WordReader(span::BitSpan bits, size_t start)
-      : down_((bits.offset + start) % 8),
+      : down_(BitPlace(bits.offset, start).shift),
         up_((8 - down_) % 8),
-        low_(bits.data + (bits.offset + start) / 8),
+        low_(bits.data + BitPlace(bits.offset, start).byte),
         high_(low_ + (down_ != 0 ? 1 : 0)) {}
 
   LANEWISE_INLINE uint64_t operator[](size_t word) const {
@@ -95,8 +105,8 @@ inline void write_partial_word(uint8_t* bytes, size_t shift, size_t count, uint6
 /// Bits `start` to `start + count`, for a count from 1 to 64. The rest of the word is zero.
 inline uint64_t read_bits(span::BitSpan bits, size_t start, size_t count = kWordBits) {
   if (count == kWordBits) return WordReader(bits, start)[0];
-  const size_t first = bits.offset + start;
-  return read_partial_word(bits.data + first / 8, first % 8, count);
+  const auto [byte, shift] = BitPlace(bits.offset, start);
+  return read_partial_word(bits.data + byte, shift, count);
 }
 
 /// The same for a validity or a mask, which is all set if it has no data.
@@ -106,9 +116,9 @@ inline uint64_t read_mask(span::BitSpan mask, size_t start, size_t count = kWord
 
 /// Writes the lowest `count` bits of `word` at `start`, and keeps the bits around them.
 inline void write_bits(span::MutableBitSpan bits, size_t start, size_t count, uint64_t word) {
-  const size_t first = bits.offset + start;
-  if (first % 8 == 0 && count == kWordBits) return store(bits.data + first / 8, 0, word);
-  if (count > 0) write_partial_word(bits.data + first / 8, first % 8, count, word);
+  const auto [byte, shift] = BitPlace(bits.offset, start);
+  if (shift == 0 && count == kWordBits) return store(bits.data + byte, 0, word);
+  if (count > 0) write_partial_word(bits.data + byte, shift, count, word);
 }
 
 /// Calls `step(start, count)` on each 64 rows, then on the rest. The first call site has a
