@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "lanewise/span/boolean.h"
+#include "lanewise/span/convert.h"
 #include "lanewise/span/selection.h"
 #include "span/by_width.h"
 
@@ -140,6 +141,28 @@ HWY_NOINLINE void gather_bits(const span::BitSpan& bits, const uint8_t* indices,
   });
 }
 
+/// A table of this many bytes leaves room in the L1 cache.
+constexpr size_t kMostUnpackedBits = 16384;
+
+// As bytes, the bits take one load each and no shift.
+HWY_NOINLINE void look_up_bits(const span::BitSpan& bits, const uint8_t* indices,
+                               span::MutableBitSpan out) {
+  alignas(64) std::array<uint8_t, kMostUnpackedBits> table;
+  (void)span::bits_to_bytes(bits, {table.data(), bits.length});
+  write_words(out, [&](size_t start) LANEWISE_LAMBDA {
+    uint64_t word = 0;
+    HWY_UNROLL(4)
+    for (size_t first = 0; first < kWordBits; first += 16) {
+      uint64_t some = 0;
+      HWY_UNROLL(16)
+      for (size_t i = 16; i-- > 0;)
+        some = 2 * some + table[load<uint32_t>(indices, start + first + i)];
+      word |= some << first;
+    }
+    return word;
+  });
+}
+
 void take_bits(const span::BitSpan& bits, const uint8_t* indices, const span::MutableBitSpan& out) {
   if (out.length >= kWordBits) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
@@ -151,6 +174,9 @@ void take_bits(const span::BitSpan& bits, const uint8_t* indices, const span::Mu
       return permute_bits<16>(bits, indices, out);
     }
 #endif
+    if (bits.length <= smaller(kMostUnpackedBits, 16 * out.length)) {
+      return look_up_bits(bits, indices, out);
+    }
     if (bits.length >= 32) return gather_bits(bits, indices, out);
   }
   for_each_word(out.length, [&](size_t start, size_t count) {

@@ -28,7 +28,7 @@ void check_every_bit(size_t length, size_t offset, Placement placement) {
 }
 
 TARGET_TEST(TakeBits, ReadsEveryBitAndNoByteBeyondAtEachEdgeOfARoute) {
-  for (const size_t edge : {24, 31, 64, 512, 1'024, 8'192}) {
+  for (const size_t edge : {24, 31, 64, 512, 1'024, 8'192, 16'384}) {
     for (const size_t offset : {0, 7}) {
       for (const Placement placement : {Placement::kPageStart, Placement::kPageEnd}) {
         check_every_bit(edge, offset, placement);

@@ -11,7 +11,7 @@ namespace lanewise::detail {
 
 class GatheredOrder {
  public:
-  static constexpr size_t kMostPairs = 1024;
+  static constexpr size_t kMostPairs = 8192;
 
   /// Of primitive arrays, whose buffers must outlive it.
   GatheredOrder(const Array& left, const Array& right, Signs signs);
