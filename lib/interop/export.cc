@@ -121,10 +121,18 @@ size_t common_offset(const Array& array) {
   return std::min(array.offset(), array.validity().offset() % 8);
 }
 
-/// The rows of each child that a row of the parent's offset skips.
-size_t child_stride(const DataType& type) {
-  if (type.id() == TypeId::kFixedSizeList) return type.fixed_size();
-  return type.id() == TypeId::kStruct ? 1 : 0;
+/// Whether the array's offset applies to its children, and to no buffer but the validity.
+bool passes_offset_on(TypeId id) { return id == TypeId::kStruct || id == TypeId::kFixedSizeList; }
+
+/// What a consumer needs of a child, where the parent's offset has become `offset`. Others refuse
+/// a record batch with longer columns, and runs with spare values.
+Array exported_child(const Array& array, size_t index, size_t offset) {
+  const Array& child = array.children()[index];
+  const TypeId id = array.type().id();
+  if (id == TypeId::kRunEndEncoded) return child.slice(0, array.children()[0].length());
+  if (!passes_offset_on(id)) return child;
+  const size_t stride = id == TypeId::kStruct ? 1 : array.type().fixed_size();
+  return child.slice((array.offset() - offset) * stride, (offset + array.length()) * stride);
 }
 
 /// A pointer to the validity as seen from `offset`, which copies it if none will do.
@@ -139,10 +147,17 @@ Result<const void*> export_validity(const Bitmap& validity, size_t offset, Expor
 }
 
 Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
+  // Others take the buffers of an empty array to be empty, so it is remade with no offset.
+  if (array.length() == 0 && array.offset() != 0) {
+    LANEWISE_LET(empty, check_shape(parts_of(array), pool));
+    return export_rows(empty, out, pool);
+  }
   const DataType& type = array.type();
   auto exported = std::make_unique<ExportedArray>(array.children().size());
   const size_t nulls = array.validity().length() - array.validity().true_count();
-  const size_t offset = nulls > 0 ? common_offset(array) : array.offset();
+  // A record batch may have no offset of its own.
+  const size_t plain_offset = passes_offset_on(type.id()) ? 0 : array.offset();
+  const size_t offset = nulls > 0 ? common_offset(array) : plain_offset;
   const size_t skipped = array.offset() - offset;
   if (has_validity_buffer(type.id())) {
     LANEWISE_LET(validity,
@@ -163,8 +178,7 @@ Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
     exported->buffers.push_back(exported->data_sizes.data());
   }
   for (size_t i = 0; i < array.children().size(); ++i) {
-    const Array child = array.children()[i].slice(skipped * child_stride(type), SIZE_MAX);
-    LANEWISE_TRY(export_rows(child, exported->children[i], pool));
+    LANEWISE_TRY(export_rows(exported_child(array, i, offset), exported->children[i], pool));
   }
   out.length = static_cast<int64_t>(array.length());
   out.null_count = static_cast<int64_t>(type.id() == TypeId::kNull ? array.length() : nulls);

@@ -32,10 +32,28 @@ TEST(Export, TheNullCountFitsEachExportedLength) {
   EXPECT_EQ(exported.array.length, 3);
   EXPECT_EQ(exported.array.null_count, 0);
   const ArrowArray& child = *exported.array.children[0];
-  EXPECT_EQ(child.null_count, child.length - 2);
+  EXPECT_EQ(child.null_count, 1);
 
   EXPECT_EQ(Exported(numbers().slice(0, 3)).array.null_count, 1);
   EXPECT_EQ(Exported(must(make_nulls(TypeId::kNull, 5))).array.null_count, 5);
+}
+
+TEST(Export, ASliceOfAStructIsARecordBatch) {
+  Exported exported(must(make_struct({{"n", numbers()}})).slice(1, 2));
+  EXPECT_EQ(exported.array.offset, 0);
+  EXPECT_EQ(exported.array.children[0]->length, 2);
+  EXPECT_EQ(to_string(must(exported.import())), "struct<n: int32> [{n: 2}, {n: null}]");
+}
+
+TEST(Export, AnEmptySliceHasNoOffset) {
+  const Exported exported(must(make_array<std::string_view>({"a", "b"})).slice(1, 0));
+  EXPECT_EQ(exported.array.offset, 0);
+  EXPECT_EQ(*static_cast<const int32_t*>(exported.array.buffers[1]), 0);
+}
+
+TEST(Export, RunsHaveNoSpareValues) {
+  const Exported exported(must(make_run_ends(must(make_array<int32_t>({2, 4})), numbers())));
+  EXPECT_EQ(exported.array.children[1]->length, 2);
 }
 
 TEST(Export, TheNullCountLeavesOutLogicalNulls) {

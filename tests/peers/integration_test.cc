@@ -130,10 +130,15 @@ TEST_F(Integration, RecordBatchesComeBackWithTheirSchemas) {
     ArrowArray array;
     ArrowSchema schema;
     ASSERT_TRUE(arrow::ExportRecordBatch(batch, &array, &schema).ok());
-    Exported exported(must(import_array(&array, &schema)));
-    const auto back = ok(arrow::ImportRecordBatch(&exported.array, &exported.schema));
-    EXPECT_EQ(back->ValidateFull().ToString(), "OK");
-    EXPECT_TRUE(back->Equals(batch, /*check_metadata=*/true)) << back->schema()->ToString(true);
+    const Array whole = must(import_array(&array, &schema));
+    for (const int64_t start : {int64_t{0}, batch.num_rows() / 3}) {
+      const int64_t count = batch.num_rows() - 2 * start;
+      Exported exported(whole.slice(static_cast<size_t>(start), static_cast<size_t>(count)));
+      const auto back = ok(arrow::ImportRecordBatch(&exported.array, &exported.schema));
+      EXPECT_EQ(back->ValidateFull().ToString(), "OK");
+      EXPECT_TRUE(back->Equals(*batch.Slice(start, count), /*check_metadata=*/true))
+          << back->schema()->ToString(true);
+    }
   });
 }
 
