@@ -81,6 +81,7 @@ sources = files(
   'array/nulls.cc',
   'array/print.cc',
   'array/print_type.cc',
+  'array/retype.cc',
   'array/validate_type.cc',
   'base/cpu_info.cc',
   'base/float16.cc',

@@ -51,7 +51,10 @@ Result<Array> Array::with_type(DataType new_type) const {
   }
   ArrayParts parts = detail::parts_of(*this);
   parts.type = std::move(new_type);
-  return make(std::move(parts));
+  Result<Array> result = make(std::move(parts));
+  if (!result || !data_.extras || !data_.extras->field) return result;
+  const Field& own = *data_.extras->field;
+  return result->with_field(own.name, own.nullable, own.metadata);
 }
 
 Field Array::field() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "array/layout.h"
+#include "array/retype.h"
 #include "base/errors.h"
 
 namespace lanewise::detail {
@@ -62,13 +63,13 @@ size_t child_rows_needed(const ArrayParts& parts) {
   }
 }
 
-Status check_children(const ArrayParts& parts) {
+Status check_children(ArrayParts& parts) {
   const std::span<const Field> fields = parts.type.fields();
   if (parts.children.size() != fields.size()) {
     return invalid(parts.type, " needs ", fields.size(), " children, got ", parts.children.size());
   }
   for (size_t i = 0; i < fields.size(); ++i) {
-    const Array& child = parts.children[i];
+    Array& child = parts.children[i];
     if (child.type() != fields[i].type) {
       return invalid("child '", fields[i].name, "' should be ", fields[i].type, " but is ",
                      child.type());
@@ -77,6 +78,7 @@ Status check_children(const ArrayParts& parts) {
       return invalid("child '", fields[i].name, "' has ", child.length(), " rows but needs ",
                      child_rows_needed(parts));
     }
+    child = retyped(std::move(child), fields[i].type);
   }
   return {};
 }

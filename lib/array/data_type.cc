@@ -80,6 +80,11 @@ DataType DataType::fixed_size_list(Field item, int32_t size) {
 }
 
 DataType DataType::map(Field entries, bool keys_sorted) {
+  entries.nullable = false;
+  if (const std::span pair = entries.type.fields(); pair.size() == 2 && pair[0].nullable) {
+    entries.type =
+        entries.type.with_fields({{pair[0].name, pair[0].type, false, pair[0].metadata}, pair[1]});
+  }
   return {TypeId::kMap, {.fields = {std::move(entries)}, .is_ordered = keys_sorted}};
 }
 
@@ -101,6 +106,7 @@ DataType DataType::dictionary(DataType keys, Field values, bool ordered) {
 }
 
 DataType DataType::run_end_encoded(Field run_ends, Field values) {
+  run_ends.nullable = false;
   return {TypeId::kRunEndEncoded, {.fields = {std::move(run_ends), std::move(values)}}};
 }
 
@@ -131,17 +137,17 @@ int DataType::field_of(int8_t type_id) const {
   return fields.empty() ? -1 : fields[static_cast<uint8_t>(type_id)];
 }
 
-bool operator==(const DataType& left, const DataType& right) {
-  if (left.id_ != right.id_ || left.unit_ != right.unit_ || left.precision_ != right.precision_ ||
-      left.size_or_scale_ != right.size_or_scale_) {
+bool DataType::equals(const DataType& other, bool names_count) const {
+  if (id_ != other.id_ || unit_ != other.unit_ || precision_ != other.precision_ ||
+      size_or_scale_ != other.size_or_scale_) {
     return false;
   }
-  if (left.details_.hold().get() == right.details_.hold().get()) return true;
-  const TypeDetails& a = left.details();
-  const TypeDetails& b = right.details();
-  const bool names_count = left.id_ == TypeId::kStruct || is_union(left.id_);
+  if (details_.hold().get() == other.details_.hold().get()) return true;
+  const TypeDetails& a = details();
+  const TypeDetails& b = other.details();
+  names_count = names_count && (id_ == TypeId::kStruct || is_union(id_));
   const auto same_field = [&](const Field& x, const Field& y) {
-    return x.type == y.type && (!names_count || x.name == y.name);
+    return x.type.equals(y.type, id_ != TypeId::kMap) && (!names_count || x.name == y.name);
   };
   return a.type_ids == b.type_ids && a.key_type == b.key_type && a.is_ordered == b.is_ordered &&
          a.zone == b.zone && a.extension_name == b.extension_name &&

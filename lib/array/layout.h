@@ -62,6 +62,14 @@ ArrayParts parts_of(const Array& array);
 /// `array` as a kernel's result, which has no field.
 Array without_field(Array array);
 
+/// `length` nulls with the type and the dictionaries of `model`.
+Result<Array> nulls_like(const Array& model, size_t length, MemoryPool* pool);
+
+/// The type of a dictionary's or run-end array's values, however deep, or else `type` itself.
+inline const DataType& decoded_type(const DataType& type) {
+  return is_encoded(type.id()) ? decoded_type(type.fields().back().type) : type;
+}
+
 /// Child `index` of a struct or sparse union, cut to the rows of `array`.
 inline Array column_of(const Array& array, size_t index) {
   return array.children()[index].slice(array.offset(), array.length());

@@ -5,6 +5,7 @@
 
 #include "array/allocate.h"
 #include "array/offsets.h"
+#include "array/retype.h"
 #include "array/rows.h"
 #include "base/errors.h"
 #include "lanewise/array/scalar.h"
@@ -75,7 +76,8 @@ size_t null_child_rows(const DataType& type, size_t child, size_t length) {
   }
 }
 
-Result<Array> nulls_of(const DataType& type, size_t length, MemoryPool* pool) {
+/// With the dictionaries of `model`, if there is one.
+Result<Array> nulls_of(const DataType& type, const Array* model, size_t length, MemoryPool* pool) {
   if (length > INT64_MAX) return failure(ErrorCode::kTooLarge, length, " rows are too many");
   ArrayParts parts{type, length};
   if (has_validity_buffer(type.id()) && length > 0) {
@@ -86,9 +88,12 @@ Result<Array> nulls_of(const DataType& type, size_t length, MemoryPool* pool) {
     LANEWISE_LET(buffer, zeros(bytes_needed(type, i, length), pool));
     parts.buffers.push_back(std::move(buffer));
   }
-  for (const Field& field : type.fields()) {
-    LANEWISE_LET(child,
-                 nulls_of(field.type, null_child_rows(type, parts.children.size(), length), pool));
+  for (size_t i = 0; i < type.fields().size(); ++i) {
+    const Array* own = model != nullptr ? &model->children()[i] : nullptr;
+    LANEWISE_LET(
+        child, own != nullptr && type.id() == TypeId::kDictionary
+                   ? *own
+                   : nulls_of(type.fields()[i].type, own, null_child_rows(type, i, length), pool));
     parts.children.push_back(std::move(child));
   }
   if (is_union(type.id()) && length > 0) {
@@ -107,6 +112,10 @@ Result<Array> nulls_of(const DataType& type, size_t length, MemoryPool* pool) {
 }
 
 }  // namespace
+
+Result<Array> nulls_like(const Array& model, size_t length, MemoryPool* pool) {
+  return nulls_of(model.type(), &model, length, pool);
+}
 
 Failure inexact_element(size_t row, const DataType& type) {
   return failure_at(row, ErrorCode::kInexact, "type ", type, " cannot hold the value");
@@ -140,12 +149,18 @@ Result<Array> make_bytes(DataType type, Texts values, MemoryPool* pool) {
 
 Result<Array> make_nulls(const DataType& type, size_t length, MemoryPool* pool) {
   LANEWISE_TRY(type.validate());
-  return detail::nulls_of(type, length, pool);
+  return detail::nulls_of(length > 0 ? detail::type_with_nulls(type) : type, nullptr, length, pool);
 }
 
 Result<Scalar> Scalar::null_of(const DataType& type, MemoryPool* pool) {
   LANEWISE_LET(row, make_nulls(type, 1, pool));
   return Result<Scalar>(tl::in_place, detail::Unchecked(), std::move(row));
+}
+
+Result<Array> Scalar::decoded() const {
+  if (row_.is_null(0)) return make_nulls(detail::decoded_type(type()), 1);
+  const detail::Slot slot = detail::plain_slot(row_);
+  return slot.array->slice(slot.row, 1);
 }
 
 Result<Scalar> Scalar::at(const Array& array, size_t row) {

@@ -26,10 +26,16 @@ Result<Bitmap> validity_of(const Flags& flags, MemoryPool* pool) {
   return std::move(validity);
 }
 
+Field field_for(const Array& child, std::string name) {
+  Field field = child.field();
+  field.name = std::move(name);
+  return field;
+}
+
 std::vector<Field> split(NamedArrays named, std::vector<Array>& children) {
   std::vector<Field> fields;
   for (auto& [name, array] : named) {
-    fields.push_back({std::move(name), array.type()});
+    fields.push_back(field_for(array, std::move(name)));
     children.push_back(std::move(array));
   }
   return fields;
@@ -76,7 +82,7 @@ Result<Array> make_lists(const DataType& type, Array items, const ListSizes& siz
 
 Result<ListArray> make_list(Array items, const ListSizes& sizes, TypeId kind, MemoryPool* pool) {
   if (!is_list(kind) || kind == TypeId::kMap) return detail::not_a(kind, "list");
-  Field item{"item", items.type()};
+  Field item = field_for(items, "item");
   LANEWISE_LET(type, kind == TypeId::kFixedSizeList
                          ? fixed_list_type(std::move(item), sizes, items.length())
                          : DataType::list(std::move(item), kind));
@@ -84,11 +90,9 @@ Result<ListArray> make_list(Array items, const ListSizes& sizes, TypeId kind, Me
 }
 
 Result<ListArray> make_map(Array keys, Array values, const ListSizes& sizes, MemoryPool* pool) {
-  const DataType pair = DataType::struct_({{"key", keys.type(), false}, {"value", values.type()}});
-  LANEWISE_LET(columns, make_struct({{"key", std::move(keys)}, {"value", std::move(values)}}));
-  LANEWISE_LET(entries, columns.with_type(pair));
-  return typed<ListArray>(
-      make_lists(DataType::map({"entries", pair, false}), std::move(entries), sizes, pool));
+  LANEWISE_LET(entries, make_struct({{"key", std::move(keys)}, {"value", std::move(values)}}));
+  const DataType type = DataType::map({"entries", entries.type()});
+  return typed<ListArray>(make_lists(type, std::move(entries), sizes, pool));
 }
 
 Result<StructArray> make_struct(NamedArrays columns, const std::vector<bool>& valid,
@@ -139,7 +143,7 @@ Result<DictionaryArray> make_dictionary(const Array& keys, Array values) {
 
 Result<RunEndArray> make_run_ends(Array run_ends, Array values) {
   DataType type =
-      DataType::run_end_encoded({"run_ends", run_ends.type(), false}, {"values", values.type()});
+      DataType::run_end_encoded(field_for(run_ends, "run_ends"), field_for(values, "values"));
   LANEWISE_TRY(type.validate());
   const size_t runs = run_ends.length();
   const size_t length =

@@ -18,6 +18,12 @@ std::optional<Array> ListArray::operator[](size_t row) const {
   return children()[0].slice(items.start, items.size);
 }
 
+Array StructArray::column(size_t index) const {
+  const Field& field = type().fields()[index];
+  return detail::column_of(*this, index)
+      .with_field(field.name, field.nullable || has_validity(), field.metadata);
+}
+
 Result<Array> StructArray::column(std::string_view name) const {
   const std::span<const Field> fields = type().fields();
   const auto found = std::ranges::find(fields, name, &Field::name);

@@ -34,6 +34,7 @@ std::string fields_of(const DataType& type) {
     if (type.id() == TypeId::kStruct || is_union(type.id())) list += text(field.name, ": ");
     list += to_string(field.type);
   }
+  if (type.is_ordered()) list += type.id() == TypeId::kMap ? ", sorted" : ", ordered";
   return text("<", list, ">");
 }
 
@@ -43,7 +44,9 @@ std::string to_string(const DataType& type) {
   std::string storage =
       text(detail::traits_of(type.id()).name, fields_of(type), parameters_of(type));
   if (type.extension_name().empty()) return storage;
-  return text("extension<", type.extension_name(), ", ", storage, ">");
+  const std::string_view metadata = type.extension_metadata();
+  return text("extension<", type.extension_name(), metadata.empty() ? "" : text("(", metadata, ")"),
+              ", ", storage, ">");
 }
 
 std::ostream& operator<<(std::ostream& stream, const DataType& type) {

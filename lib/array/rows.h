@@ -226,6 +226,13 @@ struct Slot {
 /// Where a dictionary, run-end or union array keeps a row whose own validity bit is set.
 Slot indirect_slot(const Array& array, size_t row);
 
+/// Where a scalar that is not null has its value, behind any encodings.
+inline Slot plain_slot(const Array& scalar) {
+  Slot slot{&scalar, 0};
+  while (is_encoded(slot.array->type().id())) slot = indirect_slot(*slot.array, slot.row);
+  return slot;
+}
+
 /// Whether a row can be null although `array` has no validity bit to say so.
 bool has_hidden_nulls(const Array& array);
 

@@ -40,7 +40,7 @@ Result<Scalar> extreme_by_comparator(const Array& values, const Array* mask, boo
           }
         });
   });
-  return best ? Scalar::at(values, *best) : Scalar::null_of(values.type(), pool);
+  return best ? Scalar::at(without_field(values), *best) : Scalar::null_of(values.type(), pool);
 }
 
 }  // namespace

@@ -111,6 +111,16 @@ bool store_exact(Exact exact, size_t width, bool is_signed, void* out) {
   return true;
 }
 
+/// The Arrow format keeps a time within one day, and a date64 to whole days.
+bool suits_calendar(const DataType& type, const void* value) {
+  constexpr std::array<int64_t, 4> kUnitsPerDay{86'400, 86'400'000, 86'400'000'000,
+                                                86'400'000'000'000};
+  if (type.id() == TypeId::kDate64) return load<int64_t>(value) % kUnitsPerDay[1] == 0;
+  if (type.id() != TypeId::kTime32 && type.id() != TypeId::kTime64) return true;
+  const int64_t time = type.id() == TypeId::kTime32 ? load<int32_t>(value) : load<int64_t>(value);
+  return time >= 0 && time < kUnitsPerDay[static_cast<size_t>(type.unit())];
+}
+
 }  // namespace
 
 Failure literal_mismatch(const Literal& literal, const DataType& type) {
@@ -119,7 +129,8 @@ Failure literal_mismatch(const Literal& literal, const DataType& type) {
 }
 
 Status convert_literal(const Literal& literal, const DataType& type, LiteralUse use, void* out) {
-  if (store_plain_literal(literal, type.id(), out)) return {};
+  const auto is_allowed = [&] { return use == LiteralUse::kCompared || suits_calendar(type, out); };
+  if (store_plain_literal(literal, type.id(), out) && is_allowed()) return {};
   const bool* flag = std::get_if<bool>(&literal);
   if (flag != nullptr && type.id() == TypeId::kBoolean) {
     store(out, 0, *flag);
@@ -143,7 +154,8 @@ Status convert_literal(const Literal& literal, const DataType& type, LiteralUse 
     const bool is_unsigned = stored >= ValueType::kUInt8 && stored <= ValueType::kUInt64;
     const bool too_long =
         exact && decimal && use == LiteralUse::kStored && digit_count(*exact) > type.precision();
-    if (!exact || too_long || !store_exact(*exact, width_of(stored), !is_unsigned, out)) {
+    if (!exact || too_long || !store_exact(*exact, width_of(stored), !is_unsigned, out) ||
+        !is_allowed()) {
       return failure(ErrorCode::kInexact, "type ", type, " cannot hold the literal ",
                      describe(literal));
     }

@@ -8,8 +8,8 @@
 
 namespace lanewise::detail {
 
-/// A value that is stored must fit a decimal's precision; one that is compared need only fit its
-/// width.
+/// A value that is stored must fit a decimal's precision, or be a time of day or a whole date64.
+/// One that is compared need only fit its width.
 enum class LiteralUse : uint8_t { kCompared, kStored };
 
 /// The usual cases of `convert_literal`, inline: an integer that fits, or a double for

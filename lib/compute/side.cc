@@ -5,10 +5,6 @@
 
 namespace lanewise::detail {
 
-const DataType& decoded_type(const DataType& type) {
-  return is_encoded(type.id()) ? decoded_type(type.fields().back().type) : type;
-}
-
 Failure types_differ(const DataType& left, const DataType& right) {
   return failure(ErrorCode::kTypeMismatch, "types differ: ", left, " and ", right);
 }

@@ -24,9 +24,6 @@ struct Side {
   [[nodiscard]] Input input(size_t width) const { return {slot_bytes(*array, width), is_scalar}; }
 };
 
-/// The type of a dictionary's or run-end array's values, however deep, or else `type` itself.
-const DataType& decoded_type(const DataType& type);
-
 /// Resolves one operand, and holds its literal.
 class SideHolder {
  public:

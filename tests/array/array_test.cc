@@ -146,6 +146,7 @@ TEST(Array, CopiesAndSlicesKeepTheField) {
   EXPECT_EQ(field.name, "id");
   EXPECT_FALSE(field.nullable);
   EXPECT_EQ(field.metadata, (Metadata{{"unit", "m"}}));
+  EXPECT_EQ(must(ints({1}).with_field("day").with_type(TypeId::kDate32)).field().name, "day");
 }
 
 template <class T>

@@ -58,6 +58,22 @@ TEST(DataType, Prints) {
   EXPECT_EQ(to_string(DataType::extension(kString, "arrow.json")), "extension<arrow.json, string>");
 }
 
+TEST(DataType, PrintsAllThatCountsInEquality) {
+  EXPECT_EQ(to_string(DataType::dictionary(kInt8, {"", kString}, true)),
+            "dictionary<int8, string, ordered>");
+  EXPECT_EQ(to_string(DataType::map(map_of(kInt8, kInt8).fields()[0], true)),
+            "map<struct<key: int8, value: int8>, sorted>");
+  EXPECT_EQ(to_string(DataType::extension(kInt8, "money", "EUR")), "extension<money(EUR), int8>");
+}
+
+TEST(DataType, FieldsThatTheFormatKeepsFromNullsSaySo) {
+  const DataType map = DataType::map({"entries", DataType::struct_({{"k", kInt8}, {"v", kInt8}})});
+  EXPECT_FALSE(map.fields()[0].nullable);
+  EXPECT_FALSE(map.fields()[0].type.fields()[0].nullable);
+  EXPECT_TRUE(map.fields()[0].type.fields()[1].nullable);
+  EXPECT_FALSE(DataType::run_end_encoded({"ends", kInt32}, {"values", kInt8}).fields()[0].nullable);
+}
+
 TEST(DataType, ImpossibleParametersAreErrorsAtAnyDepth) {
   const Types invalid{DataType::decimal32(10, 0),
                       DataType::decimal128(0, 0),

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <ranges>
+#include <string>
 
 #include "lanewise/array/make_nested.h"
 #include "lanewise/array/scalar.h"
@@ -84,6 +86,27 @@ TEST(TypedArray, Structs) {
   EXPECT_TRUE(fails(make_struct({{"a", ints({1})}}, {true, true}), ErrorCode::kLengthMismatch));
 }
 
+TEST(TypedArray, AColumnCarriesItsFieldOutOfAStructAndBack) {
+  const Array id = ints({1}).with_field("old", false, {{"unit", "m"}});
+  const Array column = must(make_struct({{"id", id}})).column(0);
+  for (const Field& field :
+       {column.field(), must(make_struct({{"id", column}})).type().fields()[0]}) {
+    EXPECT_EQ(field.name, "id");
+    EXPECT_FALSE(field.nullable);
+    EXPECT_EQ(field.metadata, id.field().metadata);
+  }
+  EXPECT_FALSE(must(make_list(id, {1})).type().fields()[0].nullable);
+  EXPECT_TRUE(must(make_struct({{"id", id}}, {false})).column(0).field().nullable);
+}
+
+TEST(TypedArray, StringsMayComeFromARangeThatMakesThem) {
+  const auto repeated = [](char letter) { return std::string(20, letter); };
+  const BytesArray array =
+      must(make_array<std::string_view>(std::string_view("ab") | std::views::transform(repeated)));
+  EXPECT_EQ(array[0], repeated('a'));
+  EXPECT_EQ(array[1], repeated('b'));
+}
+
 TEST(TypedArray, Unions) {
   const NamedArrays fields{{"n", ints({1, null, 3})}, {"s", texts({"a", "b", "c"})}};
   const UnionArray dense = must(make_union(fields, {1, 0, 0}));
@@ -152,6 +175,15 @@ TEST(Scalar, HoldsOneValueOfAnyType) {
   EXPECT_EQ(show(Scalar::null_of(list_of(kInt8))), "list<int8> null");
   EXPECT_EQ(show(Scalar::at(texts({"a", "b"}), 1)), R"(string "b")");
   EXPECT_TRUE(fails(Scalar::at(ints({1}), 1), ErrorCode::kIndexOutOfRange));
+}
+
+TEST(Scalar, GivesTheValueBehindAnEncoding) {
+  const Array keyed = must(make_dictionary(ints({1, null}), texts({"a", "b"})));
+  for (const Array& array : {keyed, Array(must(make_run_ends(ints({1, 2}), keyed)))}) {
+    EXPECT_EQ(must(must(Scalar::at(array, 0)).as<std::string_view>()), "b");
+    EXPECT_EQ(must(must(Scalar::at(array, 1)).as<std::string_view>()), null);
+    EXPECT_TRUE(fails(must(Scalar::at(array, 1)).as<int32_t>(), ErrorCode::kTypeMismatch));
+  }
 }
 
 TEST(Printing, Values) {

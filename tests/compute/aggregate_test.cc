@@ -70,5 +70,9 @@ TARGET_TEST(Aggregate, NarrowLanesDoNotOverflowInALongSum) {
   EXPECT_EQ(sum_as(TypeId::kInt16), "int64 -" + std::to_string(rows));
 }
 
+TEST(Aggregate, TheResultHasNoField) {
+  EXPECT_EQ(must(max(texts({"a"}).with_field("name"))).array().field().name, "");
+}
+
 }  // namespace
 }  // namespace lanewise::test

@@ -1,10 +1,12 @@
 // What `concat` and `if_else` make of arrays whose dictionaries or nullable fields differ.
+#include <array>
 #include <numeric>
 #include <vector>
 
 #include "lanewise/array/make_nested.h"
 #include "lanewise/compute/equality.h"
 #include "lanewise/compute/selection.h"
+#include "lanewise/compute/sort.h"
 #include "support/expect.h"
 
 namespace lanewise::test {
@@ -88,6 +90,46 @@ TEST(OrderedDictionary, TakesNullAndItsOwnValuesAsLiterals) {
   EXPECT_TRUE(fails(if_else(bools("TF"), column, "top"), kInvalid, {"ordered"}));
 }
 
+/// Ways to put one row inside another type.
+constexpr std::array<Array (*)(const Array&), 7> kParents{
+    [](const Array& child) -> Array { return must(make_struct({{"s", child}})); },
+    [](const Array& child) -> Array { return must(make_dictionary(ints({0}), child)); },
+    [](const Array& child) -> Array { return must(make_list(child, {1})); },
+    [](const Array& child) -> Array { return must(make_list(child, {1}, TypeId::kListView)); },
+    [](const Array& child) -> Array { return must(make_list(child, {1}, TypeId::kFixedSizeList)); },
+    [](const Array& child) -> Array { return must(make_union({{"u", child}}, {0})); },
+    [](const Array& child) -> Array { return must(make_run_ends(ints({1}), child)); }};
+
+TEST(OrderedDictionary, OutlastsItsRows) {
+  const Array values = texts({"lo", "hi"});
+  for (const auto parent : kParents) {
+    const Array all = parent(ordered(ints({0}), values));
+    const Array part = parent(ordered(ints({0}), texts({"hi"})));
+    const Array none = must(concat({all, all})).slice(1, 0);
+    EXPECT_EQ(must(concat({none, part, none})), part);
+    for (const Array& result :
+         {must(concat({part, none})), must(concat({none, none})),
+          must(if_else(bools("T"), part, all)), must(sort(none)), must(take(none, ints({null})))}) {
+      EXPECT_EQ(result.children().back().children()[0], values) << result;
+    }
+  }
+  const Array empty = ordered(ints({}), values);
+  EXPECT_EQ(must(if_else(bools(""), null, empty)).children()[0], values);
+  EXPECT_TRUE(fails(if_else(bools(""), empty, "top"), kInvalid));
+}
+
+TEST(EncodedSide, TakesAPlainScalar) {
+  const Array words = texts({"a", "b", null});
+  for (const Array& column : {Array(must(make_dictionary(ints({0, 0}), words))),
+                              Array(must(make_run_ends(ints({2}), words)))}) {
+    const Scalar word = must(Scalar::at(words, 1));
+    EXPECT_EQ(must(if_else(bools("TF"), column, word)), must(if_else(bools("TF"), column, "b")));
+    EXPECT_EQ(must(if_else(bools("TF"), word, column)), must(if_else(bools("TF"), "b", column)));
+    EXPECT_EQ(must(if_else(bools("TF"), must(Scalar::at(words, 2)), column)).null_count(), 1U);
+    EXPECT_TRUE(fails(if_else(bools("TF"), column, must(Scalar::of<int32_t>(1))), kTypeMismatch));
+  }
+}
+
 Array one_field(bool nullable) {
   const DataType type = DataType::struct_({{"a", TypeId::kInt32, nullable}});
   return must(must(make_struct({{"a", nullable ? ints({null}) : ints({1})}})).with_type(type));
@@ -95,8 +137,12 @@ Array one_field(bool nullable) {
 
 /// Each way to get rows from both.
 std::vector<Array> joins_of(const Array& a, const Array& b) {
-  return {must(concat({a, b})), must(concat({b, a})), must(if_else(bools("F"), a, b)),
-          must(if_else(bools("T"), b, a))};
+  return {must(concat({a, b})),
+          must(concat({b, a})),
+          must(if_else(bools("F"), a, b)),
+          must(if_else(bools("T"), b, a)),
+          must(if_else(bools("T"), a, b)),
+          must(concat({a, b.slice(0, 0)}))};
 }
 
 TEST(JoinedField, IsNullableIfAnyWas) {
@@ -108,17 +154,62 @@ TEST(JoinedField, IsNullableIfAnyWas) {
 }
 
 TEST(JoinedField, SoIsAFieldInsideAnother) {
-  const std::vector<Array (*)(const Array&)> parents{
-      [](const Array& child) -> Array { return must(make_struct({{"s", child}})); },
-      [](const Array& child) -> Array { return must(make_dictionary(ints({0}), child)); },
-      [](const Array& child) -> Array { return must(make_list(child, {1})); },
-      [](const Array& child) -> Array { return must(make_run_ends(ints({1}), child)); }};
-  for (const auto parent : parents) {
+  for (const auto parent : kParents) {
     for (const bool nullable : {false, true}) {
       for (const Array& joined : joins_of(parent(one_field(false)), parent(one_field(nullable)))) {
         EXPECT_EQ(joined.type().fields().back().type.fields()[0].nullable, nullable) << joined;
         EXPECT_EQ(joined.children().back().type().fields()[0].nullable, nullable) << joined;
       }
+    }
+  }
+}
+
+TEST(JoinedField, KeepsTheFirstNameAndMetadata) {
+  const Array plain = must(make_struct({{"l", must(make_list(ints({1}), {1}))}}));
+  const Field element{"element", TypeId::kInt32, false, {{"id", "7"}}};
+  const Array named = must(plain.with_type(DataType::struct_({{"l", DataType::list(element)}})));
+  for (const Array& other : {named, plain}) {
+    for (const Array& joined :
+         {must(concat({named, other})), must(if_else(bools("F"), named, other))}) {
+      for (const DataType& list : {joined.type().fields()[0].type, joined.children()[0].type()}) {
+        EXPECT_EQ(list.fields()[0].name, "element");
+        EXPECT_EQ(list.fields()[0].metadata, element.metadata);
+        EXPECT_EQ(list.fields()[0].nullable, other.children()[0].type().fields()[0].nullable);
+      }
+    }
+  }
+}
+
+TEST(JoinedField, MapsNeedNotAgreeOnTheNamesOfTheirEntries) {
+  const Array usual = must(make_map(ints({1}), ints({2}), {1}));
+  ArrayParts parts{{},
+                   1,
+                   0,
+                   {},
+                   {usual.buffer(0)},
+                   {must(make_struct({{"keys", ints({3})}, {"values", ints({4})}}))}};
+  parts.type = DataType::map({"entries", parts.children[0].type()});
+  const Array other = must(Array::make(parts));
+  EXPECT_EQ(show(concat({usual, other})),
+            "map<struct<key: int32, value: int32>> [[{key: 1, value: 2}], [{key: 3, value: 4}]]");
+  EXPECT_EQ(must(if_else(bools("F"), usual, other)), other);
+}
+
+TEST(FieldThatGetsANull, BecomesNullable) {
+  const Array strict = ints({1}).with_field("", false);
+  const Array runs = must(make_run_ends(ints({1}), strict));
+  for (const Array& array : {runs, Array(must(make_union({{"a", strict}}, {0}))),
+                             Array(must(make_union({{"a", runs}}, {0}, TypeId::kSparseUnion)))}) {
+    const auto allows_nulls = [](const Array& result) {
+      const Field* field = &result.type().fields().back();
+      while (!field->type.fields().empty()) field = &field->type.fields().back();
+      return field->nullable;
+    };
+    EXPECT_FALSE(allows_nulls(must(take(array, ints({0}))))) << array;
+    for (const Array& result :
+         {must(take(array, ints({null}))), must(nullif(array, bools("T"))),
+          must(if_else(bools("F"), array, null)), must(make_nulls(array.type(), 1))}) {
+      EXPECT_TRUE(result.is_null(0) && allows_nulls(result)) << result;
     }
   }
 }

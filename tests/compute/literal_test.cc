@@ -46,6 +46,29 @@ TEST(Literal, ThatIsStoredMustFitADecimalsPrecision) {
   EXPECT_EQ(show(eq(prices, 0.05F)), "boolean [true]");
 }
 
+TEST(Literal, ThatIsStoredMustSuitTheCalendar) {
+  const Array times = ints({0}, DataType::time(TimeUnit::kSecond));
+  const Array nanoseconds = longs({0}, DataType::time(TimeUnit::kNanosecond));
+  const Array dates = longs({0}, TypeId::kDate64);
+  EXPECT_TRUE(if_else(bools("T"), 86'399, times));
+  EXPECT_TRUE(if_else(bools("T"), 86'399'999'999'999, nanoseconds));
+  EXPECT_TRUE(if_else(bools("T"), -86'400'000, dates));
+  EXPECT_TRUE(fails(if_else(bools("T"), 86'400, times), kInexact));
+  EXPECT_TRUE(fails(if_else(bools("T"), -1.0, nanoseconds), kInexact));
+  EXPECT_TRUE(fails(if_else(bools("T"), 1, dates), kInexact));
+  EXPECT_EQ(show(lt(times, 86'400)), "boolean [true]");
+}
+
+TEST(Literal, InAWideArrayKeepsAllOfItsBits) {
+  constexpr __int128_t kLarge = __int128_t{1} << 70;
+  EXPECT_EQ(show(make_array<Int128>({uint64_t{1} << 63, -kLarge, -1, 0U})),
+            "decimal128(38, 0) [9223372036854775808, -1180591620717411303424, -1, 0]");
+  EXPECT_EQ(show(make_array<Int256>({-kLarge, __uint128_t{1} << 127})),
+            "decimal256(76, 0) [-1180591620717411303424, 170141183460469231731687303715884105728]");
+  EXPECT_TRUE(fails(make_array<Int128>({__uint128_t{1} << 127}), kInexact));
+  EXPECT_TRUE(fails(make_array<int64_t>({kLarge}), kInexact));
+}
+
 TEST(Literal, InAnArrayMustBeExactToo) {
   EXPECT_TRUE(fails(make_array<int8_t>({1, 300}), kInexact, {"int8", "row 1"}));
   EXPECT_TRUE(fails(make_array<uint32_t>({-1}), kInexact));

@@ -145,7 +145,7 @@ class Array {
   [[nodiscard]] Result<Array> with_type(DataType type) const;
 
   /// The name, nullability and metadata that an imported column came with, and is exported with.
-  /// Copies and slices keep them; the results of kernels do not.
+  /// Copies, slices and `with_type` keep them; the results of kernels do not.
   [[nodiscard]] Field field() const;
   [[nodiscard]] Array with_field(std::string name, bool nullable = true,
                                  Metadata metadata = {}) const;

@@ -73,15 +73,17 @@ class DataType {
   /// `kind` is `kList`, `kLargeList`, `kListView` or `kLargeListView`.
   static DataType list(Field item, TypeId kind = TypeId::kList);
   static DataType fixed_size_list(Field item, int32_t size);
-  /// `entries` is a struct of a key and a value.
+  /// `entries` is a struct of a key and a value. It and the key are made not nullable.
   static DataType map(Field entries, bool keys_sorted = false);
   static DataType struct_(std::vector<Field> fields);
   /// `type_ids[i]`, from 0 to 127, marks the rows of `fields[i]`.
   static DataType sparse_union(std::vector<Field> fields, std::vector<int8_t> type_ids);
   static DataType dense_union(std::vector<Field> fields, std::vector<int8_t> type_ids);
   static DataType dictionary(DataType keys, Field values, bool ordered = false);
+  /// `run_ends` is made not nullable.
   static DataType run_end_encoded(Field run_ends, Field values);
-  /// `storage` under a name. Kernels see only the storage, and keep the name.
+  /// `storage` under a name. Kernels work on the storage, and keep the name. Where two inputs must
+  /// have one type, the name counts.
   static DataType extension(DataType storage, std::string name, std::string metadata = {});
 
   /// The same nested type with other fields.
@@ -106,7 +108,7 @@ class DataType {
   [[nodiscard]] int field_of(int8_t type_id) const;
   /// The integer type of a dictionary's keys.
   [[nodiscard]] TypeId key_type() const;
-  /// Whether a dictionary is ordered, or a map's keys are sorted. No kernel relies on it.
+  /// Whether a dictionary is ordered, or a map's keys are sorted.
   [[nodiscard]] bool is_ordered() const;
   /// Empty unless this is an extension type.
   [[nodiscard]] std::string_view extension_name() const;
@@ -115,13 +117,17 @@ class DataType {
   /// Fails with `kInvalid` for impossible parameters, or for more than `kMaxNesting` levels.
   [[nodiscard]] Status validate() const;
 
-  /// Ignores nullability, metadata, and field names outside structs and unions.
-  friend bool operator==(const DataType& left, const DataType& right);
+  /// Ignores nullability and metadata. Names count in unions, and in structs other than a map's
+  /// entries.
+  friend bool operator==(const DataType& left, const DataType& right) {
+    return left.equals(right, true);
+  }
 
  private:
   DataType(TypeId id, detail::TypeDetails details);
   static DataType decimal(TypeId id, int precision, int32_t scale);
   [[nodiscard]] const detail::TypeDetails& details() const;
+  [[nodiscard]] bool equals(const DataType& other, bool names_count) const;
 
   // A type whose arrays need more than one buffer, or children, leaves the null type behind.
   TypeId give_up_id() {

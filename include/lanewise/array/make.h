@@ -41,6 +41,11 @@ DataType default_type() {
   }
 }
 
+/// In strict modes, some standard libraries do not count the last two as integers.
+template <class T>
+concept AnyInteger =
+    std::integral<T> || std::same_as<T, __int128_t> || std::same_as<T, __uint128_t>;
+
 /// A value or a null for an array of `T`. A number of another type is rounded for a float, and must
 /// otherwise be exact: 300 never becomes 44.
 template <ArrayValue T>
@@ -53,9 +58,18 @@ struct Element {
   template <class U>
     requires(std::is_convertible_v<const U&, T> && !std::same_as<U, T>)
   Element(const U& other) {
-    if constexpr (std::is_arithmetic_v<U> && std::floating_point<T>) {
+    constexpr bool kIsNumber = AnyInteger<U> || std::floating_point<U>;
+    if constexpr (kIsNumber && std::floating_point<T>) {
       value = static_cast<T>(other);
-    } else if constexpr (std::is_arithmetic_v<U>) {
+    } else if constexpr (AnyInteger<U> && !std::integral<T>) {
+      const auto bits = static_cast<__uint128_t>(other);
+      const bool is_negative = other < U{1} && other != U{0};
+      T wide(is_negative ? -1 : 0);
+      wide.words[0] = static_cast<uint64_t>(bits);
+      wide.words[1] = static_cast<uint64_t>(bits >> 64);
+      is_exact = wide.words.back() >> 63 == uint64_t{is_negative};
+      value = wide;
+    } else if constexpr (kIsNumber) {
       // A long double holds every 64-bit integer exactly.
       using Whole = std::conditional_t<std::integral<T>, T, int64_t>;
       const auto wide = static_cast<long double>(other);
@@ -79,6 +93,21 @@ Result<Array> allocate_flat(DataType type, size_t length, bool nullable, MemoryP
 
 Result<Array> make_bytes(DataType type, std::span<const std::optional<std::string_view>> values,
                          MemoryPool* pool);
+
+template <class Range>
+Result<Array> make_texts(DataType type, const Range& values, MemoryPool* pool) {
+  using Given = decltype(*std::begin(values));
+  if constexpr (std::is_lvalue_reference_v<Given>) {
+    std::vector<std::optional<std::string_view>> views;
+    for (const auto& element : values) views.push_back(Element<std::string_view>(element).value);
+    return make_bytes(std::move(type), views, pool);
+  } else {
+    // A range that makes its strings keeps none of them alive.
+    std::vector<std::remove_cvref_t<Given>> held;
+    for (auto&& element : values) held.push_back(std::move(element));
+    return make_texts(std::move(type), held, pool);
+  }
+}
 
 template <class T, class Range>
 Result<Array> make_flat(DataType type, const Range& values, MemoryPool* pool) {
@@ -115,15 +144,13 @@ Result<ArrayOf<T>> make_array(const Range& values, DataType type = detail::defau
                               MemoryPool* pool = nullptr) {
   if (!ArrayOf<T>::holds(type)) return detail::not_a(type, ArrayOf<T>::kind());
   if constexpr (std::same_as<T, std::string_view>) {
-    std::vector<std::optional<T>> views;
-    for (const auto& element : values) views.push_back(detail::Element<T>(element).value);
-    return detail::typed<BytesArray>(detail::make_bytes(std::move(type), views, pool));
+    return detail::typed<BytesArray>(detail::make_texts(std::move(type), values, pool));
   } else {
     return detail::typed<ArrayOf<T>>(detail::make_flat<T>(std::move(type), values, pool));
   }
 }
 
-/// `length` nulls of any type.
+/// `length` nulls of any type. The fields that hold those of a union or of runs become nullable.
 Result<Array> make_nulls(const DataType& type, size_t length, MemoryPool* pool = nullptr);
 
 }  // namespace lanewise

@@ -3,6 +3,8 @@
 //     make_list(*make_array<int32_t>({1, 2, 3}), {2, null, 1});     // [[1, 2], null, [3]]
 //     make_struct({{"id", ids}, {"name", names}});
 //
+// Except in a dictionary, a child's `field()` gives its nullability and metadata.
+//
 // Parts that do not fit together fail with `kLengthMismatch`, `kTypeMismatch` or `kInvalid`. Other
 // errors: `kTooLarge`, `kOutOfMemory`. `Array::make` takes any other layout.
 #pragma once

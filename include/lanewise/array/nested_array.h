@@ -45,9 +45,8 @@ class StructArray : public detail::TypedArray<StructArray> {
   using TypedArray::TypedArray;
 
   /// The values of one field for this array's rows. The struct's own nulls are not applied.
-  [[nodiscard]] Array column(size_t index) const {
-    return children()[index].slice(offset(), length());
-  }
+  /// It has that `field()`, which is nullable if the struct has a validity.
+  [[nodiscard]] Array column(size_t index) const;
   /// The first field of that name. Fails with `kInvalid` if there is none.
   [[nodiscard]] Result<Array> column(std::string_view name) const;
 

@@ -39,16 +39,20 @@ class Scalar {
   [[nodiscard]] const DataType& type() const { return row_.type(); }
   [[nodiscard]] bool is_null() const { return row_.is_null(0); }
 
-  /// The value, or nothing for a null. Fails with `kTypeMismatch`.
+  /// The value, also from a dictionary or a run, or nothing for a null. Fails with `kTypeMismatch`.
   template <ArrayValue T>
   [[nodiscard]] Result<std::optional<T>> as() const {
-    return row_.as<T>().map([](const ArrayOf<T>& row) { return row[0]; });
+    const auto first = [](const ArrayOf<T>& row) { return row[0]; };
+    if (!is_encoded(type().id())) return row_.as<T>().map(first);
+    return decoded().and_then([&](const Array& row) { return row.as<T>().map(first); });
   }
 
   /// The value as an array of one row.
   [[nodiscard]] const Array& array() const { return row_; }
 
  private:
+  [[nodiscard]] Result<Array> decoded() const;
+
   Array row_;
 };
 

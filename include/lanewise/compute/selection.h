@@ -62,8 +62,9 @@ Result<Values> take(const Values& values, const Array& indices, MemoryPool* pool
 }
 
 /// `condition[i] ? if_true[i] : otherwise[i]`; a null condition takes `otherwise`. The sides have
-/// one type, and either may be a scalar or a literal. Fixed-width values that are moved in are
-/// reused.
+/// one type, and either may be a scalar, which beside a dictionary or runs may have their values'
+/// type. One may be a literal, which fails with `kInexact` unless the type can hold it; two fail
+/// with `kInvalid`. Fixed-width values that are moved in are reused.
 template <std::convertible_to<Operand> IfTrue, std::convertible_to<Operand> Otherwise>
 Result<detail::ResultArray<IfTrue, Otherwise>> if_else(const Array& condition, IfTrue&& if_true,
                                                        Otherwise&& otherwise,
@@ -84,9 +85,9 @@ Result<detail::ResultArray<Values>> nullif(Values&& values, const Array& mask,
 }
 
 /// The rows of arrays of one type, in turn. Fails with `kInvalid` if there is no array. Different
-/// dictionaries are joined, which fails with `kTooLarge` if the result's rows have more distinct
-/// values than its keys can address. Of ordered ones, the longest must have the values of the
-/// others, in their order, or it fails with `kInvalid`. `if_else` joins dictionaries likewise.
+/// dictionaries are joined, which fails with `kTooLarge` if valid keys name more distinct values
+/// than the key type can address. Of ordered ones, the longest must have the values of the others,
+/// in their order, or it fails with `kInvalid`. `if_else` joins dictionaries likewise.
 Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool = nullptr);
 inline Result<Array> concat(std::initializer_list<Array> arrays, MemoryPool* pool = nullptr) {
   return concat(std::span(arrays), pool);

@@ -30,13 +30,6 @@ constexpr size_t kFewRows = 256;
 bool has_runs(const Side& side) { return side->type().id() == TypeId::kRunEndEncoded; }
 bool has_keys(const Side& side) { return side->type().id() == TypeId::kDictionary; }
 
-/// Where a scalar's value lies, behind any encodings.
-Slot plain_slot(const Array& scalar) {
-  Slot slot{&scalar, 0};
-  while (is_encoded(slot.array->type().id())) slot = indirect_slot(*slot.array, slot.row);
-  return slot;
-}
-
 /// For each of `count` rows of both sides, whether they are valid and the comparison holds.
 Result<Bitmap> answers_to(const Comparison& comparison, size_t count) {
   LANEWISE_LET(answers, Bitmap::filled(count, true, comparison.pool));

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "array/offsets.h"
+#include "array/retype.h"
 #include "array/rows.h"
 #include "compute/select/gather.h"
-#include "compute/select/joined_type.h"
 #include "compute/select/sharing.h"
 #include "compute/select/unify.h"
 #include "compute/side.h"
@@ -27,7 +27,12 @@ void shift_slots(size_t width, const void* slots, size_t count, size_t shift, vo
       {type, {slots, false}, {&shift, true}, out, count, {}});
 }
 
-/// Joins two or more arrays of one type, none of them empty.
+bool has_ordered_dictionary(const DataType& type) {
+  return (type.id() == TypeId::kDictionary && type.is_ordered()) ||
+         std::ranges::any_of(type.fields(), has_ordered_dictionary, &Field::type);
+}
+
+/// Joins arrays of one type.
 class Joiner {
  public:
   Joiner(std::span<const Array> arrays, size_t length, MemoryPool* pool)
@@ -39,10 +44,6 @@ class Joiner {
       parts_.validity = std::move(validity);
     }
     LANEWISE_TRY(join_rows());
-    const auto is_same = [&](const Array& array) {
-      return array.type().fields().data() == type().fields().data();
-    };
-    if (!std::ranges::all_of(arrays_, is_same)) parts_.type = joined_type(arrays_, parts_.children);
     return assemble(std::move(parts_));
   }
 
@@ -78,7 +79,9 @@ class Joiner {
     const size_t width = slot_width(type(), index);
     LANEWISE_LET(joined, Buffer::allocate(bytes_needed(type(), index, parts_.length), pool_));
     const size_t extra = has_offsets(type().layout()) ? 1 : 0;
+    if (extra > 0) store_position(joined, width, 0, 0);
     for_each([&](const Array& array, size_t first) {
+      if (array.length() == 0) return;
       const uint8_t* slots = array.buffer(index).data() + array.offset() * width;
       uint8_t* out = fresh<uint8_t>(joined) + first * width;
       if (const size_t by = shift(array); by != 0) {
@@ -118,6 +121,7 @@ class Joiner {
 
   /// The bytes or items that the rows of an array with offsets, or of fixed-size lists, cover.
   static RowRange covered(const Array& array) {
+    if (array.length() == 0) return {0, 0};
     const ListRanges ranges(array);
     const RowRange last = ranges[array.length() - 1];
     return {ranges[0].start, last.start + last.size - ranges[0].start};
@@ -289,14 +293,18 @@ class Joiner {
 
 Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool) {
   if (arrays.empty()) return fail(ErrorCode::kInvalid, "concat needs at least one array");
+  const DataType& type = arrays[0].type();
   size_t length = 0;
+  bool fields_differ = false;
   for (const Array& array : arrays) {
-    if (array.type() != arrays[0].type()) {
-      return detail::types_differ(arrays[0].type(), array.type());
-    }
+    if (array.type() != type) return detail::types_differ(type, array.type());
+    fields_differ = fields_differ || !detail::have_same_fields(type, array.type());
     length = detail::saturating_sum(length, array.length());
   }
-  LANEWISE_TRY(detail::check_position(arrays[0].type(), sizeof(int64_t), length));
+  if (fields_differ) return concat(detail::of_joined_type(arrays), pool);
+  LANEWISE_TRY(detail::check_position(type, sizeof(int64_t), length));
+  // Even without rows, an ordered dictionary says which values there are.
+  if (detail::has_ordered_dictionary(type)) return detail::Joiner(arrays, length, pool).join();
   if (const auto whole = std::ranges::find(arrays, length, &Array::length); whole != arrays.end()) {
     return detail::without_field(*whole);
   }

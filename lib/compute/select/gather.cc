@@ -6,7 +6,6 @@
 #include "array/rows.h"
 #include "compute/indices.h"
 #include "compute/new_output.h"
-#include "lanewise/array/make.h"
 #include "lanewise/span/boolean.h"
 #include "lanewise/span/closure.h"
 #include "lanewise/span/selection.h"
@@ -66,11 +65,8 @@ Result<Array> gather_columns(const Array& values, const Picks& picks, Bitmap val
 
 Result<Array> gather(const Array& values, const Picks& picks, MemoryPool* pool) {
   const Layout layout = values.type().layout();
-  if (values.length() == 0 || layout == Layout::kNull) {
-    LANEWISE_LET(nulls, make_nulls(values.type(), picks.size(), pool));
-    if (layout == Layout::kDictionary) nulls.data(Unchecked()).extras = values.data().extras;
-    return without_field(std::move(nulls));
-  }
+  if (values.length() == 0 || layout == Layout::kNull)
+    return nulls_like(values, picks.size(), pool);
   if (layout == Layout::kPrimitive) return gather_primitives(values, picks, pool);
   LANEWISE_LET(validity, gather_validity(values, picks, pool));
   if (selects_by_slots(layout)) {

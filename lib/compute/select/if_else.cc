@@ -1,13 +1,14 @@
 #include <array>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include "array/retype.h"
 #include "array/rows.h"
 #include "compute/indices.h"
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/gather.h"
-#include "compute/select/joined_type.h"
 #include "compute/select/sharing.h"
 #include "compute/select/write_bytes.h"
 #include "compute/side.h"
@@ -156,7 +157,6 @@ struct Choice {
       LANEWISE_LET(child, field.choose());
       parts.children.push_back(std::move(child));
     }
-    parts.type = joined_type(std::array{*yes.array, *no.array}, parts.children);
     return assemble(std::move(parts));
   }
 
@@ -170,7 +170,7 @@ struct Choice {
     const Choice between{condition, {&chosen, yes.is_scalar}, {&other, no.is_scalar}, pool};
     LANEWISE_LET(keys, between.blend_flat(nullptr));
     return assemble(
-        {joined->type(), length(), 0, keys.validity(), {keys.buffer(0)}, {joined->children()[0]}});
+        {type(), length(), 0, keys.validity(), {keys.buffer(0)}, {joined->children()[0]}});
   }
 
   /// Lists, which are quicker to join whole than to filter: picks each row from the two sides
@@ -224,24 +224,42 @@ struct Choice {
   }
 };
 
-/// A literal's row, which has the decoded type, as a row of `type` itself.
-Result<Array> row_of_type(const Array& literal, const DataType& type, MemoryPool* pool) {
-  if (literal.is_null(0)) return literal;
+/// A literal's row, which only borrows its bytes, as a value of the plain `type`.
+Result<Array> stored_row(const Array& literal, const DataType& type, MemoryPool* pool) {
   if (is_bytes(type.id())) {
     return make_bytes(type, std::array{std::optional(bytes_at(literal, 0))}, pool);
   }
-  if (!is_encoded(type.id())) {
-    // A copy, since an encoded result may keep it as its values.
-    LANEWISE_LET(bytes, Buffer::copy_of(literal.buffer(0).data(), literal.buffer(0).size(), pool));
-    return Array(Unchecked(), {type, 1, 0, std::move(bytes)});
-  }
-  LANEWISE_LET(value, row_of_type(literal, type.fields().back().type, pool));
+  LANEWISE_LET(bytes, Buffer::copy_of(literal.buffer(0).data(), literal.buffer(0).size(), pool));
+  return Array(Unchecked(), {type, 1, 0, std::move(bytes)});
+}
+
+/// A row of the decoded type as one of `type` itself.
+Result<Array> encoded_row(const Array& row, const DataType& type, MemoryPool* pool) {
+  if (!is_encoded(type.id())) return row;
+  if (row.is_null(0)) return make_nulls(type, 1, pool);
+  LANEWISE_LET(value, encoded_row(row, type.fields().back().type, pool));
   // A null row already has the right key, 0, or the right run end, 1.
   LANEWISE_LET(nulls, make_nulls(type, 1, pool));
   ArrayParts parts = parts_of(nulls);
   parts.validity = {};
-  parts.children.back() = std::move(value);
+  std::vector<Field> fields(type.fields().begin(), type.fields().end());
+  fields.back().type = value.type();
+  parts.type = type.with_fields(std::move(fields));
+  parts.children.back() = without_field(std::move(value));
   return assemble(std::move(parts));
+}
+
+/// Makes a literal or a plain scalar a row of the other side's `type`, which `store` then holds.
+Status convert_side(Side& side, const Operand& operand, const DataType& type, Array& store,
+                    MemoryPool* pool) {
+  const bool is_literal = operand.array() == nullptr;
+  if (is_literal ? side->is_null(0) : !side.is_scalar || side->type() != decoded_type(type))
+    return {};
+  LANEWISE_LET(plain, is_literal ? stored_row(*side.array, decoded_type(type), pool) : *side.array);
+  LANEWISE_LET(row, encoded_row(plain, type, pool));
+  store = std::move(row);
+  side.array = &store;
+  return {};
 }
 
 }  // namespace
@@ -254,21 +272,28 @@ Result<Array> if_else(const Array& condition, const Operand& if_true, const Oper
   LANEWISE_TRY(holders[1].resolve(otherwise, if_true, pool, LiteralUse::kStored));
   Choice choice{bits, *holders[0], *holders[1], pool};
 
-  const DataType& type = (if_true.array() != nullptr ? if_true : otherwise).array()->type();
-  const Layout layout = type.layout();
-  Array literal;
-  if ((if_true.array() == nullptr || otherwise.array() == nullptr) &&
-      layout != Layout::kPrimitive && layout != Layout::kBoolean) {
-    Side& side = if_true.array() == nullptr ? choice.yes : choice.no;
-    LANEWISE_LET(row, row_of_type(*side.array, type, pool));
-    literal = std::move(row);
-    side.array = &literal;
+  // The type is that of an array, and of an encoded one beside a plain scalar.
+  const bool yes_leads = if_true.array() != nullptr &&
+                         (otherwise.array() == nullptr || is_encoded(choice.type().id()) ||
+                          !is_encoded(choice.no->type().id()));
+  const DataType& type = (yes_leads ? choice.yes : choice.no)->type();
+  Array converted;
+  if (type.layout() != Layout::kPrimitive && type.layout() != Layout::kBoolean) {
+    LANEWISE_TRY(yes_leads ? convert_side(choice.no, otherwise, type, converted, pool)
+                           : convert_side(choice.yes, if_true, type, converted, pool));
   }
   if (choice.yes->type() != choice.no->type()) {
     return types_differ(choice.yes->type(), choice.no->type());
   }
   for (const Side& side : {choice.yes, choice.no}) {
     if (!side.is_scalar) LANEWISE_TRY(check_mask_length(bits.length(), side->length()));
+  }
+
+  std::vector<Array> sides;
+  if (!have_same_fields(choice.yes->type(), choice.no->type())) {
+    sides = of_joined_type(std::array{*choice.yes.array, *choice.no.array});
+    choice.yes.array = &sides.front();
+    choice.no.array = &sides.back();
   }
 
   Result<Array> result =

@@ -1,6 +1,7 @@
 // The public kernels that work with indices.
 #include <numeric>
 
+#include "array/retype.h"
 #include "compute/indices.h"
 #include "compute/mask.h"
 #include "compute/reuse.h"
@@ -13,6 +14,9 @@ namespace lanewise {
 
 Result<Array> detail::take(const Array& values, const Array& indices, MemoryPool* pool) {
   LANEWISE_LET(rows, checked_indices(indices, values.length(), pool));
+  if (rows.has_validity() && !has_validity_buffer(values.type().id())) {
+    return gather(retyped(values, type_with_nulls(values.type())), Picks::of(rows), pool);
+  }
   return gather(values, Picks::of(rows), pool);
 }
 
@@ -25,7 +29,8 @@ Result<Array> detail::nullif(const Operand& operand, const Array& mask, MemoryPo
     LANEWISE_LET(valid, allocate_bitmap(values.length(), pool));
     std::iota(writable(rows).begin(), writable(rows).end(), uint32_t{0});
     (void)span::not_(nulled.bits(), valid.mutable_bits());
-    Result<Array> result = gather(values, {rows.values(), std::move(valid)}, pool);
+    Result<Array> result = gather(retyped(values, type_with_nulls(values.type())),
+                                  {rows.values(), std::move(valid)}, pool);
     if (result) consume(operand);
     return result;
   }
