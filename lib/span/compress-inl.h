@@ -53,6 +53,7 @@ class Compressor {
     // `capacity` is usually the count itself, and so tells how dense the mask is.
     size_t start = pick_few_rows(capacity_ < mask_.length / kSparse ? skip_zero_words() : 0);
     for (; start + kWordBits <= mask_.length; start += kWordBits) {
+      if (has_rare_gaps_) start = copy_full_blocks(start);
       const uint64_t word = words_[start / kWordBits];
       source_.approach(start);
       if (close_gaps(start, word)) continue;
@@ -115,12 +116,27 @@ class Compressor {
     return true;
   }
 
+  /// Copies the full blocks from `start` on, but never the last, and returns the row that it
+  /// reached.
+  HWY_INLINE size_t copy_full_blocks(size_t start) {
+    const size_t first = start / kWordBits;
+    const size_t end =
+        smaller(mask_.length / kWordBits - 1, first + (capacity_ - kept_) / kWordBits);
+    size_t index = first;
+    for (; index < end && words_[index] == ~uint64_t{0}; ++index) {
+      source_.approach(index * kWordBits);
+      source_.copy_block(index * kWordBits, next((index - first) * kWordBits));
+    }
+    kept_ += (index - first) * kWordBits;
+    return index * kWordBits;
+  }
+
   /// Notes a word, and returns whether to copy its block whole. In a dense random mask, a branch on
   /// one full word would be a coin toss.
   HWY_INLINE bool extends_stretch(size_t count) {
     if constexpr (kHasMaskRegisters) return false;
     gaps_ = gaps_ << 8 | (kWordBits - count);
-    return (gaps_ & stretch_mask_) == 0;
+    return gaps_ == 0;
   }
 
   /// Writes a block that drops two rows at most, in a mask where most do. Each lane takes the row
@@ -302,11 +318,10 @@ class Compressor {
   uint8_t* out_;
   size_t capacity_;
   size_t kept_ = 0;
-  bool has_few_gaps_ =
-      drops_at_most_one_in(kRowsPerFewGaps) && !drops_at_most_one_in(kRowsPerRareGap);
-  /// A byte for how many rows each of the last words dropped, and those bytes that make a stretch.
+  bool has_rare_gaps_ = !kHasMaskRegisters && drops_at_most_one_in(kRowsPerRareGap);
+  bool has_few_gaps_ = drops_at_most_one_in(kRowsPerFewGaps);
+  /// A byte for how many rows each of the last words dropped.
   uint64_t gaps_ = 0;
-  uint64_t stretch_mask_ = drops_at_most_one_in(kRowsPerRareGap) ? 0xFF : UINT64_MAX;
 };
 
 template <class T, class Source>
