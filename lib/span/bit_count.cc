@@ -54,13 +54,13 @@ HWY_INLINE size_t count_few(const span::BitSpan& bits, const span::BitSpan& vali
   return first + static_cast<size_t>(std::popcount(last));
 }
 
-/// `walk_bits` for a `step` that only reads. Where one vector holds all the bits, it does not split
-/// them at a byte boundary.
-template <class Step>
+/// `walk_bits` for a `step` that only reads. Where less than a vector holds all the bits, it does
+/// not split them at a byte boundary.
+template <bool kNullable, class Step>
 HWY_INLINE bool read_all(const span::BitSpan& bits, Step step) {
-  return walk_bits<false>(bits.length <= 8 * vector_bytes() ? 0 : bits.offset, bits.length, step,
-                          [&](Edges edges)
-                              LANEWISE_LAMBDA { return edges.walk(bits.length, step); });
+  return walk_bits<!kNullable>(
+      bits.length < 8 * vector_bytes() ? 0 : head_bits(bits.offset, bits.length), bits.length, step,
+      [&](Edges edges) LANEWISE_LAMBDA { return edges.walk(bits.length, step); });
 }
 
 /// Without a count for each word, those of bytes are added up first and widened once.
@@ -94,7 +94,7 @@ size_t count_set(const span::BitSpan& bits, const span::BitSpan& stored) {
     }
     return true;
   };
-  read_all(bits, count);
+  read_all<kNullable>(bits, count);
   return hn::ReduceSum(WordTag(), total);
 }
 
@@ -111,7 +111,7 @@ bool has_bit(const span::BitSpan& all_bits, const span::BitSpan& stored) {
     });
     return none;
   };
-  return !read_all(bits, has_none);
+  return !read_all<kNullable>(bits, has_none);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ HWY_INLINE Words shift_words(Words low, Words high, size_t shift) {
 }
 
 /// A step of whole vectors, one for each `kIndex`. They travel as a pack of arguments, since SVE
-/// vectors cannot be put in an array. With `kAligned`, every bitmap starts on a byte.
+/// vectors cannot be put in an array. With `kAligned`, the step starts on a byte of every bitmap.
 template <bool kAligned, size_t... kIndex>
 struct WholeVectors {
   using Indices = std::index_sequence<kIndex...>;
@@ -187,12 +187,10 @@ struct Edges {
 };
 
 /// Covers `length` bits with steps, until one returns false; returns whether none did. Whole
-/// vectors go to `whole(step)`, and start on a byte boundary of the bitmap that begins at bit
-/// `offset`. If that leaves any bits, `rest(edges)` comes last, so that nothing is kept for after
-/// it.
+/// vectors go to `whole(step)`, and start after `head` bits. If that leaves any bits, `rest(edges)`
+/// comes last, so that nothing is kept for after it.
 template <bool kAligned, class Whole, class Rest>
-HWY_INLINE bool walk_bits(size_t offset, size_t length, Whole whole, Rest rest) {
-  const size_t head = kAligned ? 0 : head_bits(offset, length);
+HWY_INLINE bool walk_bits(size_t head, size_t length, Whole whole, Rest rest) {
   const size_t bytes = (length - head) / 8;
   size_t byte = 0;
   for (const size_t end = bytes - bytes % (4 * vector_bytes()); byte != end;

@@ -133,7 +133,8 @@ bool fold(std::span<const View, kCount> inputs, const Output& out) {
   const auto own_inputs = copy_of(inputs);
   const Output own_out = out;
   return walk_bits<kAligned>(
-      values_of(out).offset, values_of(out).length, fold_step<kOp>(own_inputs, own_out),
+      kAligned ? 0 : head_bits(values_of(out).offset, values_of(out).length), values_of(out).length,
+      fold_step<kOp>(own_inputs, own_out),
       [&](Edges edges) LANEWISE_LAMBDA { return fold_edges<kOp, View>(inputs, out, edges); });
 }
 

@@ -11,6 +11,12 @@
 
 namespace lanewise::detail {
 
+/// A `WordReader` that starts on a byte, and so takes one load and no shift.
+struct AlignedWords {
+  const uint8_t* bytes;
+  LANEWISE_INLINE uint64_t operator[](size_t word) const { return load<uint64_t>(bytes, word); }
+};
+
 template <bool kInPlace, class Apply, class... Bits>
 [[gnu::noinline]] void map_partial_word(const Apply& apply, size_t start, size_t count,
                                         span::MutableBitSpan out, Bits... inputs) {
@@ -34,12 +40,19 @@ LANEWISE_INLINE void map_words(const Closure& closure, span::MutableBitSpan out,
   if (head > 0) map_partial_word<kInPlace>(apply, 0, head, out, inputs...);
   if (words > 0) {
     uint8_t* bytes = out.data + (out.offset + head) / 8;
-    run_on_active_target([=, ... readers = WordReader(inputs, head)]() LANEWISE_LOOP {
-      LANEWISE_UNROLL
-      for (size_t i = 0; i < words; ++i) {
-        store(bytes, i, apply(kInPlace ? load<uint64_t>(bytes, i) : 0, readers[i]...));
-      }
-    });
+    const auto run = [&](auto... readers) LANEWISE_LOOP {
+      run_on_active_target([=]() LANEWISE_LOOP {
+        LANEWISE_UNROLL
+        for (size_t i = 0; i < words; ++i) {
+          store(bytes, i, apply(kInPlace ? load<uint64_t>(bytes, i) : 0, readers[i]...));
+        }
+      });
+    };
+    if ((((inputs.offset + head) % 8 != 0) || ...)) {
+      run(WordReader(inputs, head)...);
+    } else {
+      run(AlignedWords{inputs.data + (inputs.offset + head) / 8}...);
+    }
   }
   if (tail < out.length) map_partial_word<kInPlace>(apply, tail, out.length - tail, out, inputs...);
 }
