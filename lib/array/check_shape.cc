@@ -70,7 +70,9 @@ Status check_children(ArrayParts& parts) {
   }
   for (size_t i = 0; i < fields.size(); ++i) {
     Array& child = parts.children[i];
-    if (child.type() != fields[i].type) {
+    // As a map's entries, structs may differ in their names.
+    if (child.type() != fields[i].type && (parts.type.id() != TypeId::kMap ||
+                                           parts.type.with_fields({child.field()}) != parts.type)) {
       return invalid("child '", fields[i].name, "' should be ", fields[i].type, " but is ",
                      child.type());
     }

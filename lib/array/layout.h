@@ -20,6 +20,12 @@ constexpr bool has_offsets(Layout layout) {
   return layout == kBytes || layout == kLargeBytes || layout == kList || layout == kLargeList;
 }
 
+/// Whether each row, a null too, takes a fixed number of each child's rows and no buffer but the
+/// validity.
+constexpr bool has_rows_in_children(TypeId id) {
+  return id == TypeId::kStruct || id == TypeId::kFixedSizeList;
+}
+
 /// The bytes that `rows` rows need in buffer `index`, or `SIZE_MAX` if no buffer can be that long.
 /// It is 0 for the data of strings, which depends on the rows.
 size_t bytes_needed(const DataType& type, size_t index, size_t rows);

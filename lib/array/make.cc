@@ -157,10 +157,14 @@ Result<Scalar> Scalar::null_of(const DataType& type, MemoryPool* pool) {
   return Result<Scalar>(tl::in_place, detail::Unchecked(), std::move(row));
 }
 
-Result<Array> Scalar::decoded() const {
-  if (row_.is_null(0)) return make_nulls(detail::decoded_type(type()), 1);
-  const detail::Slot slot = detail::plain_slot(row_);
-  return slot.array->slice(slot.row, 1);
+Array Scalar::decoded() const {
+  if (!is_null()) {
+    const detail::Slot slot = detail::plain_slot(row_);
+    return slot.array->slice(slot.row, 1);
+  }
+  const Array* values = &row_;
+  while (is_encoded(values->type().id())) values = &values->children().back();
+  return values->slice(0, 0);
 }
 
 Result<Scalar> Scalar::at(const Array& array, size_t row) {

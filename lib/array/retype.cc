@@ -9,13 +9,9 @@
 namespace lanewise::detail {
 namespace {
 
-std::vector<Field> copy_fields(const DataType& type) {
-  return {type.fields().begin(), type.fields().end()};
-}
-
 DataType joined_type(const DataType& first, const DataType& other) {
   if (have_same_fields(first, other)) return first;
-  std::vector<Field> fields = copy_fields(first);
+  std::vector<Field> fields(first.fields().begin(), first.fields().end());
   for (size_t i = 0; i < fields.size(); ++i) {
     fields[i].nullable |= other.fields()[i].nullable;
     fields[i].type = joined_type(fields[i].type, other.fields()[i].type);
@@ -52,14 +48,25 @@ std::vector<Array> of_joined_type(std::span<const Array> arrays) {
   return joinable;
 }
 
-DataType type_with_nulls(const DataType& type) {
-  if (has_validity_buffer(type.id()) || type.fields().empty()) return type;
-  std::vector<Field> fields = copy_fields(type);
-  for (Field& field : std::span(fields).subspan(is_union(type.id()) ? 0 : 1)) {
-    field.nullable = true;
-    field.type = type_with_nulls(field.type);
-  }
+DataType with_field_as(const DataType& type, size_t index, DataType inner, bool nullable) {
+  const Field& field = type.fields()[index];
+  if (field.nullable == nullable && have_same_fields(field.type, inner)) return type;
+  std::vector<Field> fields(type.fields().begin(), type.fields().end());
+  fields[index].type = std::move(inner);
+  fields[index].nullable = nullable;
   return type.with_fields(std::move(fields));
+}
+
+DataType type_with_nulls(const DataType& type) {
+  const TypeId id = type.id();
+  const bool is_in_fields = !has_validity_buffer(id);
+  if (!is_in_fields && !has_rows_in_children(id)) return type;
+  DataType open = type;
+  for (size_t i = id == TypeId::kRunEndEncoded ? 1 : 0; i < type.fields().size(); ++i) {
+    const Field& field = type.fields()[i];
+    open = with_field_as(open, i, type_with_nulls(field.type), field.nullable || is_in_fields);
+  }
+  return open;
 }
 
 }  // namespace lanewise::detail

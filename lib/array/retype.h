@@ -18,7 +18,11 @@ Array retyped(Array array, const DataType& type);
 /// Arrays of equal types as the type of the first, with each field nullable that is so in any.
 std::vector<Array> of_joined_type(std::span<const Array> arrays);
 
-/// For rows of `type` and nulls. Unions and runs keep theirs in fields, which must allow them.
+/// `type` with one field's type replaced by an equal one.
+DataType with_field_as(const DataType& type, size_t index, DataType inner, bool nullable);
+
+/// For rows of `type` and nulls. Unions and runs keep theirs in fields, which must allow them, also
+/// under a null parent.
 DataType type_with_nulls(const DataType& type);
 
 }  // namespace lanewise::detail

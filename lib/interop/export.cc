@@ -121,16 +121,13 @@ size_t common_offset(const Array& array) {
   return std::min(array.offset(), array.validity().offset() % 8);
 }
 
-/// Whether the array's offset applies to its children, and to no buffer but the validity.
-bool passes_offset_on(TypeId id) { return id == TypeId::kStruct || id == TypeId::kFixedSizeList; }
-
 /// What a consumer needs of a child, where the parent's offset has become `offset`. Others refuse
 /// a record batch with longer columns, and runs with spare values.
 Array exported_child(const Array& array, size_t index, size_t offset) {
   const Array& child = array.children()[index];
   const TypeId id = array.type().id();
   if (id == TypeId::kRunEndEncoded) return child.slice(0, array.children()[0].length());
-  if (!passes_offset_on(id)) return child;
+  if (!has_rows_in_children(id)) return child;
   const size_t stride = id == TypeId::kStruct ? 1 : array.type().fixed_size();
   return child.slice((array.offset() - offset) * stride, (offset + array.length()) * stride);
 }
@@ -146,17 +143,17 @@ Result<const void*> export_validity(const Bitmap& validity, size_t offset, Expor
   return exported.held.emplace_back(copy.buffer()).data();
 }
 
-Status export_rows(const Array& array, ArrowArray& out, MemoryPool* pool) {
-  // Others take the buffers of an empty array to be empty, so it is remade with no offset.
-  if (array.length() == 0 && array.offset() != 0) {
-    LANEWISE_LET(empty, check_shape(parts_of(array), pool));
-    return export_rows(empty, out, pool);
+Status export_rows(Array array, ArrowArray& out, MemoryPool* pool) {
+  // Others take the buffers of an empty array to be empty, so no offset may point into them.
+  if (array.length() == 0) {
+    LANEWISE_LET(remade, check_shape(parts_of(array), pool));
+    array = std::move(remade);
   }
   const DataType& type = array.type();
   auto exported = std::make_unique<ExportedArray>(array.children().size());
   const size_t nulls = array.validity().length() - array.validity().true_count();
   // A record batch may have no offset of its own.
-  const size_t plain_offset = passes_offset_on(type.id()) ? 0 : array.offset();
+  const size_t plain_offset = has_rows_in_children(type.id()) ? 0 : array.offset();
   const size_t offset = nulls > 0 ? common_offset(array) : plain_offset;
   const size_t skipped = array.offset() - offset;
   if (has_validity_buffer(type.id())) {

@@ -177,7 +177,7 @@ void take_bits(const span::BitSpan& bits, const uint8_t* indices, const span::Mu
     if (bits.length <= smaller(kMostUnpackedBits, 16 * out.length)) {
       return look_up_bits(bits, indices, out);
     }
-    if (bits.length >= 32) return gather_bits(bits, indices, out);
+    return gather_bits(bits, indices, out);
   }
   for_each_word(out.length, [&](size_t start, size_t count) {
     uint64_t word = 0;

@@ -118,6 +118,13 @@ TEST(OrderedDictionary, OutlastsItsRows) {
   EXPECT_TRUE(fails(if_else(bools(""), empty, "top"), kInvalid));
 }
 
+TEST(OrderedDictionary, InASharedChildStaysShared) {
+  const Array items = ordered(ints({0, 1}), texts({"lo", "hi"}));
+  const Array lists = must(make_list(items, {1, 1}, TypeId::kListView));
+  const Array joined = must(concat({lists.slice(1, 1), lists.slice(0, 1)}));
+  EXPECT_EQ(joined.children()[0].buffer(0).data(), items.buffer(0).data());
+}
+
 TEST(EncodedSide, TakesAPlainScalar) {
   const Array words = texts({"a", "b", null});
   for (const Array& column : {Array(must(make_dictionary(ints({0, 0}), words))),
@@ -193,6 +200,7 @@ TEST(JoinedField, MapsNeedNotAgreeOnTheNamesOfTheirEntries) {
   EXPECT_EQ(show(concat({usual, other})),
             "map<struct<key: int32, value: int32>> [[{key: 1, value: 2}], [{key: 3, value: 4}]]");
   EXPECT_EQ(must(if_else(bools("F"), usual, other)), other);
+  EXPECT_EQ(must(other.with_type(usual.type())).children()[0].type(), usual.children()[0].type());
 }
 
 TEST(FieldThatGetsANull, BecomesNullable) {
@@ -210,6 +218,11 @@ TEST(FieldThatGetsANull, BecomesNullable) {
          {must(take(array, ints({null}))), must(nullif(array, bools("T"))),
           must(if_else(bools("F"), array, null)), must(make_nulls(array.type(), 1))}) {
       EXPECT_TRUE(result.is_null(0) && allows_nulls(result)) << result;
+    }
+    for (const Array& parent : {Array(must(make_struct({{"s", array}}))),
+                                Array(must(make_list(array, {1}, TypeId::kFixedSizeList)))}) {
+      EXPECT_TRUE(allows_nulls(must(take(parent, ints({null}))).children()[0])) << parent;
+      EXPECT_TRUE(allows_nulls(must(make_nulls(parent.type(), 1)))) << parent;
     }
   }
 }

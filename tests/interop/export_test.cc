@@ -46,9 +46,14 @@ TEST(Export, ASliceOfAStructIsARecordBatch) {
 }
 
 TEST(Export, AnEmptySliceHasNoOffset) {
-  const Exported exported(must(make_array<std::string_view>({"a", "b"})).slice(1, 0));
-  EXPECT_EQ(exported.array.offset, 0);
-  EXPECT_EQ(*static_cast<const int32_t*>(exported.array.buffers[1]), 0);
+  const Buffer offsets = must(make_array<int32_t>({2, 3})).buffer(0);
+  const Array texts =
+      must(Array::make({TypeId::kString, 1, 0, {}, {offsets, Buffer::borrow("abc", 3)}}));
+  for (const size_t start : {0, 1}) {
+    const Exported exported(texts.slice(start, 0));
+    EXPECT_EQ(exported.array.offset, 0);
+    EXPECT_EQ(*static_cast<const int32_t*>(exported.array.buffers[1]), 0);
+  }
 }
 
 TEST(Export, RunsHaveNoSpareValues) {

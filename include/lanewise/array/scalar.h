@@ -42,16 +42,16 @@ class Scalar {
   /// The value, also from a dictionary or a run, or nothing for a null. Fails with `kTypeMismatch`.
   template <ArrayValue T>
   [[nodiscard]] Result<std::optional<T>> as() const {
-    const auto first = [](const ArrayOf<T>& row) { return row[0]; };
-    if (!is_encoded(type().id())) return row_.as<T>().map(first);
-    return decoded().and_then([&](const Array& row) { return row.as<T>().map(first); });
+    return decoded().as<T>().map(
+        [](const ArrayOf<T>& row) { return row.length() > 0 ? row[0] : null; });
   }
 
   /// The value as an array of one row.
   [[nodiscard]] const Array& array() const { return row_; }
 
  private:
-  [[nodiscard]] Result<Array> decoded() const;
+  /// The row behind any encodings, or no row for a null.
+  [[nodiscard]] Array decoded() const;
 
   Array row_;
 };

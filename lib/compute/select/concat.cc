@@ -304,7 +304,8 @@ Result<Array> concat(std::span<const Array> arrays, MemoryPool* pool) {
   if (fields_differ) return concat(detail::of_joined_type(arrays), pool);
   LANEWISE_TRY(detail::check_position(type, sizeof(int64_t), length));
   // Even without rows, an ordered dictionary says which values there are.
-  if (detail::has_ordered_dictionary(type)) return detail::Joiner(arrays, length, pool).join();
+  if (arrays.size() > 1 && detail::has_ordered_dictionary(type))
+    return detail::Joiner(arrays, length, pool).join();
   if (const auto whole = std::ranges::find(arrays, length, &Array::length); whole != arrays.end()) {
     return detail::without_field(*whole);
   }

@@ -242,9 +242,8 @@ Result<Array> encoded_row(const Array& row, const DataType& type, MemoryPool* po
   LANEWISE_LET(nulls, make_nulls(type, 1, pool));
   ArrayParts parts = parts_of(nulls);
   parts.validity = {};
-  std::vector<Field> fields(type.fields().begin(), type.fields().end());
-  fields.back().type = value.type();
-  parts.type = type.with_fields(std::move(fields));
+  parts.type =
+      with_field_as(type, type.fields().size() - 1, value.type(), type.fields().back().nullable);
   parts.children.back() = without_field(std::move(value));
   return assemble(std::move(parts));
 }

@@ -14,7 +14,7 @@ namespace lanewise {
 
 Result<Array> detail::take(const Array& values, const Array& indices, MemoryPool* pool) {
   LANEWISE_LET(rows, checked_indices(indices, values.length(), pool));
-  if (rows.has_validity() && !has_validity_buffer(values.type().id())) {
+  if (rows.has_validity() && !is_flat(values.type().id())) {
     return gather(retyped(values, type_with_nulls(values.type())), Picks::of(rows), pool);
   }
   return gather(values, Picks::of(rows), pool);
