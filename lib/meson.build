@@ -110,6 +110,7 @@ sources = files(
   'compute/select/gather.cc',
   'compute/select/gather_variable_size.cc',
   'compute/select/if_else.cc',
+  'compute/select/matched_sides.cc',
   'compute/select/sharing.cc',
   'compute/select/take.cc',
   'compute/select/unify.cc',

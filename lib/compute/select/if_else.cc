@@ -1,17 +1,14 @@
 #include <array>
-#include <optional>
 #include <utility>
-#include <vector>
 
-#include "array/retype.h"
 #include "array/rows.h"
 #include "compute/indices.h"
 #include "compute/mask.h"
 #include "compute/reuse.h"
 #include "compute/select/gather.h"
+#include "compute/select/matched_sides.h"
 #include "compute/select/sharing.h"
 #include "compute/select/write_bytes.h"
-#include "compute/side.h"
 #include "lanewise/compute/boolean.h"
 #include "lanewise/compute/selection.h"
 #include "lanewise/span/bitwise.h"
@@ -224,77 +221,17 @@ struct Choice {
   }
 };
 
-/// A literal's row, which only borrows its bytes, as a value of the plain `type`.
-Result<Array> stored_row(const Array& literal, const DataType& type, MemoryPool* pool) {
-  if (is_bytes(type.id())) {
-    return make_bytes(type, std::array{std::optional(bytes_at(literal, 0))}, pool);
-  }
-  LANEWISE_LET(bytes, Buffer::copy_of(literal.buffer(0).data(), literal.buffer(0).size(), pool));
-  return Array(Unchecked(), {type, 1, 0, std::move(bytes)});
-}
-
-/// A row of the decoded type as one of `type` itself.
-Result<Array> encoded_row(const Array& row, const DataType& type, MemoryPool* pool) {
-  if (!is_encoded(type.id())) return row;
-  if (row.is_null(0)) return make_nulls(type, 1, pool);
-  LANEWISE_LET(value, encoded_row(row, type.fields().back().type, pool));
-  // A null row already has the right key, 0, or the right run end, 1.
-  LANEWISE_LET(nulls, make_nulls(type, 1, pool));
-  ArrayParts parts = parts_of(nulls);
-  parts.validity = {};
-  parts.type =
-      with_field_as(type, type.fields().size() - 1, value.type(), type.fields().back().nullable);
-  parts.children.back() = without_field(std::move(value));
-  return assemble(std::move(parts));
-}
-
-/// Makes a literal or a plain scalar a row of the other side's `type`, which `store` then holds.
-Status convert_side(Side& side, const Operand& operand, const DataType& type, Array& store,
-                    MemoryPool* pool) {
-  const bool is_literal = operand.array() == nullptr;
-  if (is_literal ? side->is_null(0) : !side.is_scalar || side->type() != decoded_type(type))
-    return {};
-  LANEWISE_LET(plain, is_literal ? stored_row(*side.array, decoded_type(type), pool) : *side.array);
-  LANEWISE_LET(row, encoded_row(plain, type, pool));
-  store = std::move(row);
-  side.array = &store;
-  return {};
-}
-
 }  // namespace
 
 Result<Array> if_else(const Array& condition, const Operand& if_true, const Operand& otherwise,
                       MemoryPool* pool) {
   LANEWISE_LET(bits, true_bits(condition, condition.length(), pool));
-  std::array<SideHolder, 2> holders;
-  LANEWISE_TRY(holders[0].resolve(if_true, otherwise, pool, LiteralUse::kStored));
-  LANEWISE_TRY(holders[1].resolve(otherwise, if_true, pool, LiteralUse::kStored));
-  Choice choice{bits, *holders[0], *holders[1], pool};
-
-  // The type is that of an array, and of an encoded one beside a plain scalar.
-  const bool yes_leads = if_true.array() != nullptr &&
-                         (otherwise.array() == nullptr || is_encoded(choice.type().id()) ||
-                          !is_encoded(choice.no->type().id()));
-  const DataType& type = (yes_leads ? choice.yes : choice.no)->type();
-  Array converted;
-  if (type.layout() != Layout::kPrimitive && type.layout() != Layout::kBoolean) {
-    LANEWISE_TRY(yes_leads ? convert_side(choice.no, otherwise, type, converted, pool)
-                           : convert_side(choice.yes, if_true, type, converted, pool));
-  }
-  if (choice.yes->type() != choice.no->type()) {
-    return types_differ(choice.yes->type(), choice.no->type());
-  }
-  for (const Side& side : {choice.yes, choice.no}) {
+  MatchedSides sides;
+  LANEWISE_TRY(sides.resolve(if_true, otherwise, pool));
+  for (const Side& side : {sides[0], sides[1]}) {
     if (!side.is_scalar) LANEWISE_TRY(check_mask_length(bits.length(), side->length()));
   }
-
-  std::vector<Array> sides;
-  if (!have_same_fields(choice.yes->type(), choice.no->type())) {
-    sides = of_joined_type(std::array{*choice.yes.array, *choice.no.array});
-    choice.yes.array = &sides.front();
-    choice.no.array = &sides.back();
-  }
-
+  const Choice choice{bits, sides[0], sides[1], pool};
   Result<Array> result =
       choice.choose(donor_of(if_true) != nullptr ? donor_of(if_true) : donor_of(otherwise));
   if (result) {
