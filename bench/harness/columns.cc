@@ -40,7 +40,9 @@ Array array_of(const DataType& type, const std::vector<T>& values) {
 template <class F>
 Array convert(const DataType& type, const Keys& keys, F value) {
   const auto as = [&]<class T>(T /*tag*/) {
-    return array_of(type, each(keys, [&](uint64_t key) { return static_cast<T>(value(key)); }));
+    using Plain = std::conditional_t<std::is_arithmetic_v<T>, T, int64_t>;
+    return array_of(type,
+                    each(keys, [&](uint64_t key) { return T{static_cast<Plain>(value(key))}; }));
   };
   switch (type.value_type()) {
     case ValueType::kFloat16:

@@ -12,6 +12,8 @@ static_assert(Integer<uint8_t> && Number<float> && FixedWidth<Float16>);
 static_assert(!Integer<bool> && !Integer<float> && !Number<Float16> && !FixedWidth<char*>);
 static_assert(width_of(ValueType::kInt256) == 32 && width_of(ValueType::kMonthDayNano) == 16);
 static_assert(Int128(-2).words[0] == ~uint64_t{1} && Int128(-2).words[1] == ~uint64_t{0});
+static_assert(Int128(uint64_t{1} << 63).words[1] == 0 && !std::constructible_from<Int128, double>);
+static_assert(Int256(-(__int128_t{1} << 64)) == Int256({0, UINT64_MAX, UINT64_MAX, UINT64_MAX}));
 
 constexpr uint16_t kInfinity = 0x7C00;
 

@@ -225,5 +225,14 @@ TARGET_TEST(Comparison, NullsInsideAStructAreValues) {
   EXPECT_EQ(show(lt(left, right, {NestedNulls::kGreatest})), "boolean [false, false, null]");
 }
 
+TEST(Comparator, ReportsTheFirstPairThatIsOutOfRangeOnEitherSide) {
+  const Comparator comparator = must(make_comparator(ints({1}), ints({1})));
+  const std::vector<uint32_t> early{0, 9, 0};
+  const std::vector<uint32_t> late{0, 0, 9};
+  std::vector<int8_t> out(3);
+  EXPECT_EQ(show(comparator(early, late, out)), "index out of range at 1");
+  EXPECT_EQ(show(comparator(late, early, out)), "index out of range at 1");
+}
+
 }  // namespace
 }  // namespace lanewise::test

@@ -90,6 +90,7 @@ TEST(Operand, ErrorsInARowNameIt) {
 
 TEST(Operand, MergingChecksItsRunEnds) {
   const std::vector<SortColumn> keys{{ints({1, 2, 0})}};
+  EXPECT_EQ(show(merge_indices(keys, {2, 3})), "uint32 [2, 0, 1]");
   for (const std::vector<size_t>& ends : {std::vector<size_t>{}, {2}, {2, 4}, {2, 1, 3}, {4, 3}}) {
     EXPECT_TRUE(fails(merge_indices(keys, ends), kInvalid)) << testing::PrintToString(ends);
   }

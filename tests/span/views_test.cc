@@ -19,6 +19,34 @@ using Ints = std::vector<int32_t>;
 using Indices = std::vector<uint32_t>;
 const std::string kMismatch = describe(ErrorCode::kLengthMismatch);
 
+template <class Bound>
+constexpr bool kBoundsInts = requires(Ints values, Bound bound, span::MutableBitSpan out) {
+  span::between(values, bound, bound, out);
+};
+static_assert(kBoundsInts<int32_t> && !kBoundsInts<int64_t> && !kBoundsInts<double>);
+
+TEST(Spans, ValiditiesJoinWhetherOrNotTheyAreThere) {
+  const Bitmap left = bitmap("110");
+  const Bitmap right = bitmap("011");
+  Bitmap out = bitmap("101");
+  const span::MutableBitSpan room = out.mutable_bits();
+  const span::BitSpan absent = span::BitSpan().subspan(8, 3);
+  EXPECT_EQ(must(span::join_validity({}, absent, room)).data, nullptr);
+  EXPECT_EQ(must(span::join_validity(left.bits(), {}, room)).data, left.bits().data);
+  EXPECT_EQ(must(span::join_validity(absent, right.bits(), room)).data, right.bits().data);
+  EXPECT_EQ(must(span::join_validity(left.bits(), right.bits(), room)).data, room.data);
+  EXPECT_EQ(to_string(out), "010");
+  EXPECT_EQ(show(span::join_validity(left.bits(), {}, room.subspan(0, 2))), kMismatch);
+}
+
+TEST(Spans, BitmapsMayComeInBraces) {
+  Bitmap out = bitmap("000");
+  must(span::all_of({bitmap("110").bits(), bitmap("011").bits()}, out.mutable_bits()));
+  EXPECT_EQ(to_string(out), "010");
+  must(span::any_of({bitmap("100").bits(), bitmap("001").bits()}, out.mutable_bits()));
+  EXPECT_TRUE(out.mutable_bits()[0] && !out.mutable_bits()[1]);
+}
+
 TARGET_TEST(Spans, Arithmetic) {
   const Ints values{7, -8, INT32_MIN};
   Ints out(3);

@@ -41,11 +41,6 @@ DataType default_type() {
   }
 }
 
-/// In strict modes, some standard libraries do not count the last two as integers.
-template <class T>
-concept AnyInteger =
-    std::integral<T> || std::same_as<T, __int128_t> || std::same_as<T, __uint128_t>;
-
 /// A value or a null for an array of `T`. A number of another type is rounded for a float, and must
 /// otherwise be exact: 300 never becomes 44.
 template <ArrayValue T>
@@ -61,22 +56,15 @@ struct Element {
     constexpr bool kIsNumber = AnyInteger<U> || std::floating_point<U>;
     if constexpr (kIsNumber && std::floating_point<T>) {
       value = static_cast<T>(other);
-    } else if constexpr (AnyInteger<U> && !std::integral<T>) {
-      const auto bits = static_cast<__uint128_t>(other);
-      const bool is_negative = other < U{1} && other != U{0};
-      T wide(is_negative ? -1 : 0);
-      wide.words[0] = static_cast<uint64_t>(bits);
-      wide.words[1] = static_cast<uint64_t>(bits >> 64);
-      is_exact = wide.words.back() >> 63 == uint64_t{is_negative};
-      value = wide;
-    } else if constexpr (kIsNumber) {
+    } else if constexpr (std::same_as<U, __uint128_t> && std::same_as<T, Int128>) {
+      is_exact = other >> 127 == 0;
+      value = other;
+    } else if constexpr (kIsNumber && std::integral<T>) {
       // A long double holds every 64-bit integer exactly.
-      using Whole = std::conditional_t<std::integral<T>, T, int64_t>;
       const auto wide = static_cast<long double>(other);
-      is_exact = wide >= std::numeric_limits<Whole>::min() &&
-                 wide <= std::numeric_limits<Whole>::max() &&
-                 static_cast<long double>(static_cast<Whole>(wide)) == wide;
-      if (is_exact) value = static_cast<Whole>(wide);
+      is_exact = wide >= std::numeric_limits<T>::min() && wide <= std::numeric_limits<T>::max() &&
+                 static_cast<long double>(static_cast<T>(wide)) == wide;
+      if (is_exact) value = static_cast<T>(wide);
     } else {
       value = other;
     }

@@ -22,15 +22,27 @@ struct Float16 {
   friend bool operator==(Float16, Float16) = default;
 };
 
+namespace detail {
+
+/// In strict modes, some standard libraries do not count the last two as integers.
+template <class T>
+concept AnyInteger =
+    std::integral<T> || std::same_as<T, __int128_t> || std::same_as<T, __uint128_t>;
+
+}  // namespace detail
+
 /// The unscaled value of a wide decimal: two's complement, least significant word first.
 template <size_t kWords>
 struct WideInt {
   std::array<uint64_t, kWords> words;
 
   WideInt() = default;
-  constexpr WideInt(int64_t value) {
-    words.fill(value < 0 ? ~uint64_t{0} : 0);
+  /// Of any integer of up to 128 bits.
+  template <detail::AnyInteger T>
+  constexpr WideInt(T value) {
+    words.fill(value > T{0} || value == T{0} ? 0 : ~uint64_t{0});
     words[0] = static_cast<uint64_t>(value);
+    words[1] = static_cast<uint64_t>(static_cast<__uint128_t>(value) >> 64);
   }
   constexpr explicit WideInt(const std::array<uint64_t, kWords>& low_to_high)
       : words(low_to_high) {}

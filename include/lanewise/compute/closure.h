@@ -3,7 +3,7 @@
 // A null in any input gives a null. The closure runs on every slot, nulls too, in no set order.
 // So it must be total: for one that can fail or trap, see `try_closure.h`. If it returns the first
 // input's C++ type, the result keeps that input's `DataType`; if it returns `bool`, the result is a
-// `BooleanArray`.
+// `BooleanArray`. It is copied and called as const, so keep any state behind a reference.
 //
 // Errors: `kLengthMismatch`, `kOutOfMemory`, and for the `_mut` forms `kShared`.
 #pragma once
@@ -19,15 +19,10 @@ namespace lanewise {
 
 namespace detail {
 
-template <class Closure, class... In>
-using ResultOf = std::remove_cvref_t<std::invoke_result_t<const Closure&, In...>>;
-
 template <class T, class Closure, class... In>
 MutResult<PrimitiveArray<T>> map_mut(const Closure& closure, MemoryPool* pool,
                                      PrimitiveArray<T>& target,
                                      const PrimitiveArray<In>&... others) {
-  static_assert(std::same_as<ResultOf<Closure, T, In...>, T>,
-                "a closure that works in place must return the type of its first argument");
   const auto work = [&](PrimitiveArray<T>& out) {
     map_values_in_place(closure, out.length(), writable(out.values().data()),
                         others.values().data()...);

@@ -2,7 +2,7 @@
 //
 // No input is reused. Scratch memory is two 64-bit words for each row, and up to 128 KiB.
 // The items of lists and the values of unions, dictionaries and runs are ranked first, whatever the
-// limit, which takes three words for each.
+// limit, which takes three words for each, and one more for each of the column's rows.
 //
 // A `limit` gives only the first rows of that order, and costs less. Errors: `kLengthMismatch` for
 // columns of unequal length, `kInvalid` for no column, `kTooLarge` for more than `kMaxIndexedRows`
@@ -59,6 +59,12 @@ Result<Values> sort(const Values& values, SortOptions options = {},
 Result<UInt32Array> merge_indices(SortColumns columns, std::span<const size_t> run_ends,
                                   std::optional<size_t> limit = std::nullopt,
                                   MemoryPool* pool = nullptr);
+inline Result<UInt32Array> merge_indices(SortColumns columns,
+                                         std::initializer_list<size_t> run_ends,
+                                         std::optional<size_t> limit = std::nullopt,
+                                         MemoryPool* pool = nullptr) {
+  return merge_indices(columns, std::span(run_ends), limit, pool);
+}
 
 /// The bounds of the ranges of equal adjacent rows: range `i` is from `bounds[i]` up to
 /// `bounds[i + 1]`. So `[7, 7, 2]` gives `[0, 2, 3]`, and no rows give `[0]`. Nulls are equal.

@@ -30,6 +30,7 @@ struct MutableBitSpan {
 
   operator BitSpan() const { return {data, offset, length}; }
   [[nodiscard]] size_t size() const { return length; }
+  bool operator[](size_t index) const { return BitSpan(*this)[index]; }
   void set(size_t index, bool value) const {
     uint8_t& byte = data[(offset + index) / 8];
     const size_t shift = (offset + index) % 8;

@@ -27,13 +27,16 @@ template <bool kInPlace, class Apply, class... Bits>
 /// With `kInPlace`, the closure's first argument is the word of `out` itself.
 template <bool kInPlace, class Closure, std::same_as<span::BitSpan>... Bits>
 LANEWISE_INLINE void map_words(const Closure& closure, span::MutableBitSpan out, Bits... inputs) {
-  const auto apply = [f = hold(closure)]([[maybe_unused]] uint64_t own, auto... words) -> uint64_t {
+  const auto apply = [f = hold(closure)]([[maybe_unused]] uint64_t own, auto... words) {
     if constexpr (kInPlace) {
       return f(own, words...);
     } else {
       return f(words...);
     }
   };
+  using Word = decltype(apply(0, read_bits(inputs, 0)...));
+  static_assert(std::unsigned_integral<Word> && sizeof(Word) == sizeof(uint64_t),
+                "the closure must return uint64_t");
   const size_t head = head_bits(out.offset, out.length);
   const size_t words = (out.length - head) / kWordBits;
   const size_t tail = head + words * kWordBits;
@@ -44,7 +47,7 @@ LANEWISE_INLINE void map_words(const Closure& closure, span::MutableBitSpan out,
       run_on_active_target([=]() LANEWISE_LOOP {
         LANEWISE_UNROLL
         for (size_t i = 0; i < words; ++i) {
-          store(bytes, i, apply(kInPlace ? load<uint64_t>(bytes, i) : 0, readers[i]...));
+          store<uint64_t>(bytes, i, apply(kInPlace ? load<uint64_t>(bytes, i) : 0, readers[i]...));
         }
       });
     };

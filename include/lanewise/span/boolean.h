@@ -1,10 +1,11 @@
 // Kernels on bitmaps, vectorised at every combination of bit offsets. Bits outside `out` keep their
-// value. Those that return a `Status` fail only with `kLengthMismatch`.
+// value. They fail only with `kLengthMismatch`. Only a validity may be without data.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 #include "lanewise/span/views.h"
@@ -40,6 +41,18 @@ inline Status and_not(BitSpan left, BitSpan right, MutableBitSpan out) {
 }
 Status not_(const BitSpan& bits, const MutableBitSpan& out);
 
+/// The rows that are valid in both. If one validity is absent it returns the other, and otherwise
+/// their AND, which it writes to `room`.
+inline Result<BitSpan> join_validity(BitSpan left, BitSpan right, MutableBitSpan room) {
+  if (!detail::all_have_length(room.length, detail::OptionalBits{left},
+                               detail::OptionalBits{right})) {
+    return detail::fault(ErrorCode::kLengthMismatch);
+  }
+  if (left.data == nullptr || right.data == nullptr) return left.data != nullptr ? left : right;
+  (void)and_(left, right, room);
+  return room;
+}
+
 /// Copies bits, shifting them from one offset to the other.
 Status copy_bits(const BitSpan& bits, const MutableBitSpan& out);
 void fill_bits(MutableBitSpan out, bool value);
@@ -47,6 +60,12 @@ void fill_bits(MutableBitSpan out, bool value);
 /// The AND, or the OR, of any number of bitmaps in one pass. Of none they give ones, or zeros.
 Status all_of(std::span<const BitSpan> inputs, const MutableBitSpan& out);
 Status any_of(std::span<const BitSpan> inputs, const MutableBitSpan& out);
+inline Status all_of(std::initializer_list<BitSpan> inputs, const MutableBitSpan& out) {
+  return all_of(std::span(inputs), out);
+}
+inline Status any_of(std::initializer_list<BitSpan> inputs, const MutableBitSpan& out) {
+  return any_of(std::span(inputs), out);
+}
 
 /// The same in SQL's three-valued logic: false AND null is false, and true OR null is true.
 Status all_of(std::span<const NullableBits> inputs, const MutableBitSpan& out,

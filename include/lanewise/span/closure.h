@@ -1,9 +1,11 @@
 // The caller's closure over fixed-width values, at the full width of the active target.
 // These kernels fail only with `kLengthMismatch`, and know no nulls: the closure sees every slot,
-// in no set order.
+// in no set order. It must return the output's type. It is copied and called as const, so keep any
+// state behind a reference.
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -17,6 +19,9 @@
 #include "lanewise/span/words.h"
 
 namespace lanewise::detail {
+
+template <class Closure, class... In>
+using ResultOf = std::remove_cvref_t<std::invoke_result_t<const Closure&, In...>>;
 
 /// A closure by value if that is a plain copy, so that its captures can live in registers.
 template <class Closure>
@@ -40,6 +45,8 @@ void map_cached(const Closure& closure, size_t length, Out* out, const In*... in
 
 template <class Closure, class Out, class... In>
 void map_values(const Closure& closure, size_t length, Out* out, const In*... inputs) {
+  static_assert(std::same_as<ResultOf<Closure, In...>, Out>,
+                "the closure must return the output's type");
   if (!should_stream(out, length * (sizeof(Out) + ... + sizeof(In)))) [[likely]] {
     return map_cached(closure, length, out, inputs...);
   }
@@ -56,13 +63,15 @@ void map_cached_in_place(const Closure& closure, size_t length, T* values, const
   run_on_active_target([=, f = hold(closure)]() LANEWISE_LOOP {
     LANEWISE_UNROLL
     for (size_t row = 0; row < length; ++row) {
-      store(values, row, static_cast<T>(f(load<T>(values, row), load<In>(others, row)...)));
+      store(values, row, f(load<T>(values, row), load<In>(others, row)...));
     }
   });
 }
 
 template <class Closure, class T, class... In>
 void map_values_in_place(const Closure& closure, size_t length, T* values, const In*... others) {
+  static_assert(std::same_as<ResultOf<Closure, T, In...>, T>,
+                "a closure that works in place must return the type of its first argument");
   if (!is_distant(length * sizeof(T))) [[likely]] {
     return map_cached_in_place(closure, length, values, others...);
   }
@@ -75,14 +84,12 @@ void map_values_in_place(const Closure& closure, size_t length, T* values, const
 // while they are in the L1 cache.
 template <class Closure, class... In>
 void map_to_bits(const Closure& closure, span::MutableBitSpan out, const In*... inputs) {
+  static_assert(std::same_as<ResultOf<Closure, In...>, bool>, "the closure must return bool");
   constexpr size_t kChunkRows = 2048;
   alignas(64) std::array<uint8_t, kChunkRows> bytes;
-  const auto as_byte = [f = hold(closure)](In... values) {
-    return static_cast<bool>(f(values...));
-  };
   for (size_t start = 0; start < out.length; start += kChunkRows) {
     const size_t count = smaller(kChunkRows, out.length - start);
-    map_cached(as_byte, count, bytes.data(), (inputs + start)...);
+    map_cached(closure, count, bytes.data(), (inputs + start)...);
     (void)span::bytes_to_bits({bytes.data(), count}, out.subspan(start, count));
   }
 }

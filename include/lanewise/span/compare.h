@@ -1,7 +1,9 @@
 // Comparisons of fixed-width values, into bits. Bits outside the output keep their value. These
-// kernels fail only with `kLengthMismatch`, and know no nulls: AND the validity in with `and_`.
+// kernels fail only with `kLengthMismatch`, and know no nulls: AND the validity in with
+// `join_validity`.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
 #include "lanewise/base/order.h"
@@ -49,8 +51,8 @@ Status compare(const Left& left, CompareOp op, const Right& right, MutableBitSpa
 }
 
 /// `out[i] = low <= values[i] && values[i] <= high`.
-template <Values Range>
-Status between(const Range& values, ElementOf<Range> low, ElementOf<Range> high, MutableBitSpan out,
+template <Values Range, std::same_as<ElementOf<Range>> T>
+Status between(const Range& values, T low, T high, MutableBitSpan out,
                FloatOrder floats = FloatOrder::kSql) {
   return detail::between_views(values, low, high, floats, {out});
 }
@@ -63,8 +65,8 @@ Status narrow(MutableBitSpan mask, const Left& left, CompareOp op, const Right& 
 }
 
 /// `mask[i] &= low <= values[i] && values[i] <= high`, likewise.
-template <Values Range>
-Status narrow(MutableBitSpan mask, const Range& values, ElementOf<Range> low, ElementOf<Range> high,
+template <Values Range, std::same_as<ElementOf<Range>> T>
+Status narrow(MutableBitSpan mask, const Range& values, T low, T high,
               FloatOrder floats = FloatOrder::kSql) {
   return detail::between_views(values, low, high, floats, {mask, true});
 }

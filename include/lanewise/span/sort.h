@@ -21,9 +21,9 @@ namespace lanewise::span {
 size_t sort_scratch_bytes(size_t rows);
 
 /// Writes the first `out.size()` rows of the order, so a short `out` makes it a top-k. Rows that
-/// are not set in `validity` are nulls, which `options` places. Fails with `kLengthMismatch` if
-/// `out` is longer than `values` or `scratch` is too short, and with `kTooLarge` for more than
-/// `kMaxIndexedRows` rows.
+/// are not set in `validity` are nulls, which `options` places. `out` must not overlap `values`.
+/// Fails with `kLengthMismatch` if `out` is longer than `values` or `scratch` is too short, and
+/// with `kTooLarge` for more than `kMaxIndexedRows` rows.
 template <Values Range>
 Status sort_to_indices(const Range& values, std::span<uint32_t> out, std::span<uint8_t> scratch,
                        BitSpan validity = {}, SortOptions options = {}) {

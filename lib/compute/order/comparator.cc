@@ -78,8 +78,12 @@ Status Comparator::operator()(std::span<const uint32_t> left_rows,
     return detail::lengths_differ(left_rows.size(), right_rows.size());
   }
   if (left_rows.size() != out.size()) return detail::lengths_differ(left_rows.size(), out.size());
-  LANEWISE_TRY(detail::check_rows(left_rows, state_->left.length(), "left"));
-  LANEWISE_TRY(detail::check_rows(right_rows, state_->right.length(), "right"));
+  Status left = detail::check_rows(left_rows, state_->left.length(), "left");
+  // The first pair that fails may fail on the right.
+  LANEWISE_TRY(
+      detail::check_rows(right_rows.first(left ? right_rows.size() : left.error().row.value_or(0)),
+                         state_->right.length(), "right"));
+  if (!left) return left;
   // Going a column at a time pays only for many pairs.
   constexpr size_t kFewPairs = 128;
   const detail::RowOrder& order = out.size() <= kFewPairs ? *order_ : *state_->order;
