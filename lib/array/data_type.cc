@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "array/retype.h"
+
 namespace lanewise {
 
 namespace {
@@ -81,9 +83,8 @@ DataType DataType::fixed_size_list(Field item, int32_t size) {
 
 DataType DataType::map(Field entries, bool keys_sorted) {
   entries.nullable = false;
-  if (const std::span pair = entries.type.fields(); pair.size() == 2 && pair[0].nullable) {
-    entries.type =
-        entries.type.with_fields({{pair[0].name, pair[0].type, false, pair[0].metadata}, pair[1]});
+  if (const std::span pair = entries.type.fields(); pair.size() == 2) {
+    entries.type = detail::with_field_as(entries.type, 0, pair[0].type, false);
   }
   return {TypeId::kMap, {.fields = {std::move(entries)}, .is_ordered = keys_sorted}};
 }

@@ -11,11 +11,18 @@
 #include "lanewise/span/convert.h"
 
 namespace lanewise {
+namespace {
+
+Array open_to_nulls(const Array& values) {
+  return detail::retyped(values, detail::type_with_nulls(values.type()));
+}
+
+}  // namespace
 
 Result<Array> detail::take(const Array& values, const Array& indices, MemoryPool* pool) {
   LANEWISE_LET(rows, checked_indices(indices, values.length(), pool));
   if (rows.has_validity() && !is_flat(values.type().id())) {
-    return gather(retyped(values, type_with_nulls(values.type())), Picks::of(rows), pool);
+    return gather(open_to_nulls(values), Picks::of(rows), pool);
   }
   return gather(values, Picks::of(rows), pool);
 }
@@ -29,8 +36,7 @@ Result<Array> detail::nullif(const Operand& operand, const Array& mask, MemoryPo
     LANEWISE_LET(valid, allocate_bitmap(values.length(), pool));
     std::iota(writable(rows).begin(), writable(rows).end(), uint32_t{0});
     (void)span::not_(nulled.bits(), valid.mutable_bits());
-    Result<Array> result = gather(retyped(values, type_with_nulls(values.type())),
-                                  {rows.values(), std::move(valid)}, pool);
+    Result<Array> result = gather(open_to_nulls(values), {rows.values(), std::move(valid)}, pool);
     if (result) consume(operand);
     return result;
   }
